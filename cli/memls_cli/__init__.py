@@ -1,0 +1,1 @@
+"""The `memls` command and the MCP server."""

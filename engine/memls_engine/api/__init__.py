@@ -1,0 +1,1 @@
+"""Requests and results: the frozen dataclasses that every front end translates."""

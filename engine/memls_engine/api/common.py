@@ -1,0 +1,28 @@
+"""What the requests and results of several operations share."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from memls_engine.errors import UsageError
+
+NodeType = Literal["note", "code"]
+Audience = Literal["public", "team", "personal"]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A note, a section, a code file or a symbol."""
+
+    id: str
+    type: NodeType
+    kind: str
+    title: str
+    path: str  # From the workspace root with `/`, or `@store/relative/path`.
+    uri: str
+    line: int  # Counted from one, as is `end_line`, which is included.
+    end_line: int
+
+
+def require_range(name: str, value: int, lowest: int, highest: int) -> None:
+    if not lowest <= value <= highest:
+        raise UsageError(f"{name} must be from {lowest:,} to {highest:,}, not {value:,}")

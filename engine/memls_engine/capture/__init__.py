@@ -1,0 +1,1 @@
+"""The operations that write notes, always because the user asked."""

@@ -1,0 +1,1 @@
+"""Source code: symbols from tree-sitter, and what their references resolve to."""

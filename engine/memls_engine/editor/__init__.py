@@ -1,0 +1,1 @@
+"""Answers about a place in an open buffer, in the engine's own units."""

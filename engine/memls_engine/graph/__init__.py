@@ -1,0 +1,1 @@
+"""How notes and code point at each other: show, expand and check."""

@@ -1,0 +1,56 @@
+"""Who sees what. Every query that returns or counts notes filters with `Viewer.sees`."""
+
+from typing import NamedTuple
+
+from memls_engine.api.common import Audience
+from memls_engine.index.slots import root_sql
+
+_WIDEST_LAST: tuple[Audience, ...] = ("public", "team", "personal")
+
+
+class Viewer(NamedTuple):
+    now: float
+    audience: Audience = "personal"
+    boundary: str | None = None
+    unasked: bool = False  # Hover, lens and recall, which leave out `recall: searchable`.
+    hidden: bool = False  # The user asked for hidden notes too.
+
+    def sees(self, note: str = "notes") -> str:
+        """An SQL condition on a row of `notes`. Bind `parameters` with it.
+
+        Supersession is not part of it, because a superseded node leads to its successor:
+        look in the `superseded` table, or use `sees_node` to leave such nodes out.
+        """
+        readable = _WIDEST_LAST[: _WIDEST_LAST.index(self.audience) + 1]
+        conditions = []
+        if readable != _WIDEST_LAST:
+            conditions.append(f"{note}.audience IN ({', '.join(map(repr, readable))})")
+        if self.boundary is not None:
+            conditions.append(f"({note}.boundary IS NULL OR {note}.boundary = :boundary)")
+        if not self.hidden:
+            conditions += [
+                f"{note}.recall = 'auto'" if self.unasked else f"{note}.recall != 'manual'",
+                f"{note}.sensitivity != 'secret'",
+                f"{note}.status != 'archived'",
+                f"({note}.expires_at IS NULL OR {note}.expires_at > :now)",
+            ]
+        return f"({' AND '.join(conditions) or 1})"
+
+    def sees_node(self, slot: str) -> str:
+        """An SQL condition on any slot of `nodes`: code, or a visible note that is current."""
+        visible = (
+            f"NOT EXISTS (SELECT 1 FROM notes AS seen WHERE seen.slot = {root_sql(slot)}"
+            f" AND NOT {self.sees('seen')})"
+        )
+        if self.hidden:
+            return visible
+        return f"({visible} AND {slot} NOT IN (SELECT node FROM superseded))"
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return {"now": self.now, "boundary": self.boundary}
+
+
+def narrower(one: Audience, other: Audience) -> Audience:
+    """The audience that sees less."""
+    return min(one, other, key=_WIDEST_LAST.index)

@@ -1,0 +1,66 @@
+-- One row a note, in the slot of its root node.
+CREATE TABLE notes (
+    slot INTEGER PRIMARY KEY,
+    lead INTEGER NOT NULL,      -- the node that stands for the note
+    title TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    status TEXT NOT NULL,
+    recall TEXT NOT NULL,
+    sensitivity TEXT NOT NULL,
+    audience TEXT NOT NULL,
+    boundary TEXT,
+    project TEXT,
+    is_lesson INTEGER NOT NULL,
+    created TEXT,               -- YYYY-MM-DD, as is updated
+    updated TEXT,
+    valid_until REAL,           -- seconds since the epoch, as is expires_at
+    expires_at REAL,
+    half_life_days REAL,
+    own_id TEXT,
+    alias TEXT,
+    target TEXT,
+    description TEXT NOT NULL,
+    frontmatter TEXT NOT NULL
+);
+CREATE INDEX notes_own_id ON notes (own_id) WHERE own_id IS NOT NULL;
+CREATE INDEX notes_alias ON notes (alias) WHERE alias IS NOT NULL;
+CREATE INDEX notes_superseded ON notes (status) WHERE status = 'superseded';
+
+-- One row a node of a note, in the same slot.
+CREATE TABLE sections (
+    slot INTEGER PRIMARY KEY,
+    level INTEGER NOT NULL,
+    text_line INTEGER NOT NULL,
+    text TEXT NOT NULL
+);
+
+-- The values of a note's list fields.
+CREATE TABLE note_values (
+    slot INTEGER PRIMARY KEY,
+    field TEXT NOT NULL,        -- tag, alias, path, supersedes or superseded_by
+    value TEXT NOT NULL,
+    folded TEXT NOT NULL        -- for lookups that ignore case
+);
+CREATE INDEX note_values_lookup ON note_values (field, folded);
+
+CREATE TABLE anchors (
+    slot INTEGER PRIMARY KEY,
+    target TEXT NOT NULL,       -- an `about:` value as written
+    fingerprint TEXT,
+    line INTEGER NOT NULL
+);
+
+CREATE TABLE mentions (
+    slot INTEGER PRIMARY KEY,
+    node INTEGER NOT NULL,
+    name TEXT NOT NULL          -- a backticked identifier or path
+);
+CREATE INDEX mentions_name ON mentions (name);
+
+-- What the parser of a note or a source file could not make sense of.
+CREATE TABLE problems (
+    slot INTEGER PRIMARY KEY,
+    code TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    message TEXT NOT NULL
+);

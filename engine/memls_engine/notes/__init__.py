@@ -1,0 +1,1 @@
+"""Markdown notes: pure functions from text to structure, and minimal edits back."""

@@ -1,0 +1,209 @@
+"""`Workspace`: one method an operation.
+
+Each method imports what it needs when it is called, so that `memls search` starts fast.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from copy import copy
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from memls_engine.api.common import Audience
+from memls_engine.errors import BusyError, UsageError
+from memls_engine.index.database import Database
+from memls_engine.index.policy import Viewer, narrower
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.workspace.layout import Layout, open_layout
+
+if TYPE_CHECKING:
+    from memls_engine.api.capture import (
+        AliasRequest,
+        ConfirmRequest,
+        ConfirmResult,
+        RememberRequest,
+        Written,
+    )
+    from memls_engine.api.check import CheckRequest, CheckResult
+    from memls_engine.api.expand import ExpandRequest, ExpandResult
+    from memls_engine.api.explain import ExplainRequest, ExplainResult
+    from memls_engine.api.hook import HookRequest, HookResult
+    from memls_engine.api.indexing import IndexRequest, IndexResult, OnProgress
+    from memls_engine.api.recall import RecallRequest, RecallResult
+    from memls_engine.api.search import SearchRequest, SearchResult
+    from memls_engine.api.show import ShowRequest, ShowResult
+    from memls_engine.api.status import StatusResult
+    from memls_engine.api.transcript import TranscriptRequest, TranscriptResult
+
+CATCH_UP_WAIT_SECONDS = 2.0
+WRITE_WAIT_SECONDS = 60.0
+
+
+class Access(NamedTuple):
+    """The most that a caller may see. A request can narrow it and never widen it."""
+
+    audience: Audience = "personal"
+    boundary: str | None = None
+    agent: bool = False  # An agent never sees hidden notes, and reads only anchored transcripts.
+
+
+_FULL_ACCESS = Access()
+
+
+class Workspace:
+    """A folder's memories and code. Safe to share between threads.
+
+    Reading operations answer from the index as it stands: call `catch_up` first, or keep a
+    `LiveIndex` running. With no folder, the workspace is the personal store alone.
+    """
+
+    def __init__(self, folder: Path | None, access: Access = _FULL_ACCESS) -> None:
+        self.access = access
+        self._database = Database(open_layout(folder))
+        self._cancelled: Callable[[], bool] = lambda: False
+
+    @property
+    def layout(self) -> Layout:
+        return self._database.layout
+
+    def close(self) -> None:
+        self._database.close()
+
+    def cancellable(self, cancelled: Callable[[], bool]) -> Workspace:
+        """This workspace, with operations that raise `CancelledError` once `cancelled()` holds."""
+        view = copy(self)
+        view._cancelled = cancelled
+        return view
+
+    def reload(self) -> None:
+        """Read the settings and look for stores again."""
+        self._database.layout = open_layout(self.layout.root)
+
+    @contextmanager
+    def snapshot(
+        self, *, hidden: bool = False, audience: Audience | None = None, boundary: str | None = None
+    ) -> Iterator[Snapshot]:
+        """One state of the index, for the functions of `memls_engine.editor`."""
+        if hidden and self.access.agent:
+            raise UsageError("hidden notes are not available to agents")
+        if self.access.boundary is not None and boundary not in (None, self.access.boundary):
+            raise UsageError(f"the boundary is fixed at {self.access.boundary!r}")
+        viewer = Viewer(
+            now=time.time(),
+            audience=narrower(self.access.audience, audience or "personal"),
+            boundary=self.access.boundary or boundary or self.layout.settings.boundary,
+            hidden=hidden,
+        )
+        with self._database.read(viewer, self._cancelled) as snapshot:
+            yield snapshot
+
+    def index(self, request: IndexRequest, on_progress: OnProgress | None = None) -> IndexResult:
+        """Bring the index up to date, vectors included, waiting for any other writer."""
+        from memls_engine.index.sync import sync
+
+        outcome = sync(self._database, fresh=request.fresh, on_progress=on_progress)
+        self.update_vectors(on_progress)
+        return outcome
+
+    def catch_up(
+        self,
+        paths: Collection[str] | None = None,
+        on_progress: OnProgress | None = None,
+        wait: float = CATCH_UP_WAIT_SECONDS,
+    ) -> bool:
+        """Index what changed, or only `paths`. False if another writer was still at work."""
+        from memls_engine.index.sync import sync
+
+        try:
+            sync(self._database, only=paths, on_progress=on_progress, wait=wait)
+        except BusyError:
+            return False
+        return True
+
+    def update_vectors(self, on_progress: OnProgress | None = None) -> None:
+        if self.layout.settings.semantic:
+            from memls_engine.search.semantic import update_vectors
+
+            update_vectors(self.snapshot, on_progress)
+
+    def search(self, request: SearchRequest) -> SearchResult:
+        from memls_engine.search.searching import search
+
+        with self._snapshot_for(request) as snapshot:
+            return search(snapshot, request)
+
+    def explain(self, request: ExplainRequest) -> ExplainResult:
+        from memls_engine.search.explaining import explain
+
+        with self._snapshot_for(request) as snapshot:
+            return explain(snapshot, request, reveal_hidden=not self.access.agent)
+
+    def show(self, request: ShowRequest) -> ShowResult:
+        from memls_engine.graph.show import show
+
+        # A person who names a note by its ID has asked for it.
+        with self.snapshot() as snapshot:
+            return show(snapshot, request, reveal_hidden=not self.access.agent)
+
+    def expand(self, request: ExpandRequest) -> ExpandResult:
+        from memls_engine.graph.expand import expand
+
+        with self.snapshot() as snapshot:
+            return expand(snapshot, request, reveal_hidden=not self.access.agent)
+
+    def check(self, request: CheckRequest) -> CheckResult:
+        from memls_engine.graph.check import check
+
+        with self.snapshot(hidden=True) as snapshot:
+            return check(snapshot, request)
+
+    def status(self) -> StatusResult:
+        from memls_engine.graph.status import status
+
+        with self.snapshot() as snapshot:
+            return status(snapshot, reveal_hidden=not self.access.agent)
+
+    def recall(self, request: RecallRequest) -> RecallResult:
+        from memls_engine.recall.pipeline import recall
+
+        with self.snapshot() as snapshot:
+            return recall(snapshot.unasked(), request)
+
+    def transcript(self, request: TranscriptRequest) -> TranscriptResult:
+        from memls_engine.recall.transcript import transcript
+
+        with self.snapshot() as snapshot:
+            return transcript(snapshot, request, anchored_only=self.access.agent)
+
+    def remember(self, request: RememberRequest) -> Written:
+        from memls_engine.capture.remember import remember
+
+        return remember(self.snapshot, self._index_written, request)
+
+    def alias(self, request: AliasRequest) -> Written:
+        from memls_engine.capture.alias import alias
+
+        return alias(self.snapshot, self._index_written, request)
+
+    def confirm(self, request: ConfirmRequest) -> ConfirmResult:
+        from memls_engine.capture.confirm import confirm
+
+        return confirm(self.snapshot, self._index_written, request)
+
+    def hook(self, request: HookRequest) -> HookResult:
+        from memls_engine.workspace.hook import hook
+
+        if self.access.agent:
+            raise UsageError("the commit hook is not available to agents")
+        return hook(self.layout, request)
+
+    def _snapshot_for(self, request: SearchRequest) -> AbstractContextManager[Snapshot]:
+        return self.snapshot(
+            hidden=request.hidden, audience=request.audience, boundary=request.boundary
+        )
+
+    def _index_written(self, paths: Collection[str]) -> bool:
+        return self.catch_up(paths, wait=WRITE_WAIT_SECONDS)

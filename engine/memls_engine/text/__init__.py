@@ -1,0 +1,1 @@
+"""Text as people save it, and the terms that it is found by."""

@@ -1,0 +1,1 @@
+"""The memls language server. Positions and URIs are converted here and nowhere else."""

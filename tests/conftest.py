@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Project, isolated_environment
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """A home folder of the test's own, so that no test sees the user's stores or cache."""
+    folder = tmp_path_factory.mktemp("home")
+    for name, value in isolated_environment(folder).items():
+        if value is None:
+            monkeypatch.delenv(name, raising=False)
+        else:
+            monkeypatch.setenv(name, value)
+    return folder
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty folder to fill with `project.write` and to ask through `project.workspace()`."""
+    made = Project(tmp_path / "project")
+    yield made
+    made.close()

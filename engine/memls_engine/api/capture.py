@@ -1,0 +1,60 @@
+"""The requests and results of the operations that write notes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from memls_engine.api.common import Node
+from memls_engine.errors import UsageError
+
+Kind = Literal["decision", "preference", "lesson", "fact", "how-to", "event", "note"]
+
+
+@dataclass(frozen=True, slots=True)
+class RememberRequest:
+    text: str
+    title: str | None = None  # Without one, the first sentence.
+    kind: Kind = "note"
+    tag: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    supersedes: str | None = None
+    personal: bool = False
+    force: bool = False  # Write it even if it seems to hold a credential.
+
+    def __post_init__(self) -> None:
+        if not self.text.strip():
+            raise UsageError("there is nothing to remember: the text is empty")
+
+
+@dataclass(frozen=True, slots=True)
+class AliasRequest:
+    name: str
+    target: str
+    personal: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.name.strip() or not self.target.strip():
+            raise UsageError("an alias needs both a name and a target")
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    id: str
+    path: str
+    uri: str
+    about: tuple[str, ...] = ()  # The IDs that the note is anchored to.
+    similar: tuple[Node, ...] = ()  # Notes that say nearly the same.
+    notices: tuple[str, ...] = ()  # Lines to show the user; one names each of `similar`.
+
+
+@dataclass(frozen=True, slots=True)
+class ConfirmRequest:
+    id: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            raise UsageError("name at least one note to confirm")
+
+
+@dataclass(frozen=True, slots=True)
+class ConfirmResult:
+    confirmed: tuple[str, ...]

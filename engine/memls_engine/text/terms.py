@@ -1,0 +1,233 @@
+"""The one analyser: from text, in a file or in a query, to the terms that it is found by.
+
+A term is a folded, stemmed word, or two neighbouring characters of a script that is written
+without spaces. An identifier gives its parts in reading order, so that phrases work across
+`getUserById` and "get user by id", and gives its whole name as an extra term.
+"""
+
+import re
+import unicodedata
+from operator import add, itemgetter
+
+import Stemmer
+
+from memls_engine.text.english import IRREGULAR_FORMS
+
+# Marks an unstemmed word among the extra terms. Only prefix searches look at those.
+UNSTEMMED = "_"
+# Stands between a text's terms and its extra terms. FTS5 reads it as a separator.
+EXTRAS = "|"
+
+_MAX_TERM_CHARS = 64
+_MAX_CACHED_WORDS = 50_000
+_MAX_CACHED_BYTES = 48
+
+_UNSPACED_RANGES = (
+    (0x0E00, 0x0EFF),  # Thai, Lao
+    (0x1000, 0x109F),  # Myanmar
+    (0x1780, 0x17FF),  # Khmer
+    (0x3005, 0x3007),  # Ideographic iteration marks and zero
+    (0x3040, 0x30FF),  # Hiragana, Katakana
+    (0x3400, 0x9FFF),  # Han
+    (0xAC00, 0xD7AF),  # Hangul, whose particles are joined to the word
+    (0xF900, 0xFAFF),
+    (0x20000, 0x323AF),
+)
+_ACCENT_RANGES = (
+    (0x0300, 0x036F),
+    (0x0591, 0x05C7),  # Hebrew points
+    (0x064B, 0x065F),  # Arabic vowel signs
+    (0x1AB0, 0x1AFF),
+    (0x1DC0, 0x1DFF),
+    (0xFE00, 0xFE0F),  # Variation selectors
+)
+# Letters that Unicode doesn't decompose, but that people type without their stroke.
+_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+_INVISIBLE = "\u00ad\u200c\u200d\u2060"
+
+_JOINERS = "_-.+#"
+_SEPARATORS = bytes(
+    code if code > 127 or chr(code).isalnum() or chr(code) in _JOINERS else 32
+    for code in range(256)
+)
+
+# Matched against a word's shape (see `_Shapes`), which keeps Unicode classes out of the patterns.
+_COMPOUND = re.compile(r"u+|[Aa0]+(?:(?:_+|[-.])[Aa0]+)*")
+_PART = re.compile(r"A{2,}a(?![a0])|A+(?=Aa)|A*[a0]+|A+")
+_NUMBERED = re.compile(r"([a-z]{3,}|v)([0-9]+)|([0-9]+)([a-z]{2,})")
+_LANGUAGE_NAME = re.compile(r"(?<![^\W_])(?:[cg]\+\+|[cf]#)", re.IGNORECASE | re.ASCII)
+
+_stem_word = Stemmer.Stemmer("english", 0).stemWord
+
+
+def _within(ranges: tuple[tuple[int, int], ...], code: int) -> bool:
+    return any(first <= code <= last for first, last in ranges)
+
+
+class _Unaccented(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        is_accent = unicodedata.category(character) == "Mn" and _within(_ACCENT_RANGES, code)
+        dropped = is_accent or character in _INVISIBLE
+        self[code] = "" if dropped else _PLAIN_LETTERS.get(character, character)
+        return self[code]
+
+
+class _Shapes(dict[int, str]):
+    """A character's class: `A` capital, `a` other letter, `0` digit, `u` unspaced, or a joiner."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        if category[0] not in "LMN":
+            shape = "-" if character == "\u2010" else character if character in "_-." else " "
+        elif _within(_UNSPACED_RANGES, code):
+            shape = "u"
+        else:
+            shape = "0" if category[0] == "N" else "A" if category == "Lu" else "a"
+        self[code] = shape
+        return shape
+
+
+_UNACCENTED = _Unaccented()
+_SHAPES = _Shapes()
+
+
+def _unaccent(text: str) -> str:
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).translate(_UNACCENTED))
+
+
+def fold(text: str) -> str:
+    """The text without case, accents and compatibility forms: `Résumé` is `resume`."""
+    if text.isascii():
+        return text.lower()
+    return _unaccent(unicodedata.normalize("NFKC", text).casefold())
+
+
+def stem(word: str) -> str:
+    """The term for one folded word."""
+    return str(_stem_word(IRREGULAR_FORMS.get(word, word[:_MAX_TERM_CHARS])))
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether the text starts in a script that has no word borders, such as Chinese."""
+    return bool(text) and _SHAPES[ord(text[0])] == "u"
+
+
+def compounds(text: str) -> list[list[str]]:
+    """The text's words, each as its folded parts: `max_retries` is `["max", "retries"]`.
+
+    A run of an unspaced script is a word of one part.
+    """
+    if not text.isascii():
+        text = _unaccent(text)
+    if "+" in text or "#" in text:
+        text = _LANGUAGE_NAME.sub(_spell_out, text)
+    shape = text.translate(_SHAPES)
+    return [_parts(text, shape, *found.span()) for found in _COMPOUND.finditer(shape)]
+
+
+def _spell_out(name: re.Match[str]) -> str:
+    return name[0].lower().replace("++", "pp ").replace("#", "sharp ")
+
+
+def _parts(text: str, shape: str, start: int, end: int) -> list[str]:
+    if shape[start] == "u":
+        return [text[start:end]]
+    parts = []
+    for found in _PART.finditer(shape, start, end):
+        part = fold(text[found.start() : found.end()])
+        if not part.isalpha() and (numbered := _NUMBERED.fullmatch(part)):
+            parts += filter(None, numbered.groups())
+        else:
+            parts.append(part)
+    return parts
+
+
+def split_identifier(identifier: str) -> list[str]:
+    """The folded, unstemmed words of a name or a text, in order."""
+    return [part for parts in compounds(identifier) for part in parts]
+
+
+def joined(parts: list[str]) -> str:
+    """The parts as one word. Numbers stay apart, so that `1.23` is not `12.3`."""
+    word = parts[0]
+    for part in parts[1:]:
+        if len(word) > _MAX_TERM_CHARS:
+            break
+        word += f"_{part}" if word[-1].isdigit() and part[0].isdigit() else part
+    return word[:_MAX_TERM_CHARS]
+
+
+def bigrams(run: str) -> list[str]:
+    return list(map(add, run, run[1:]))
+
+
+def _unstemmed(word: str, term: str) -> str:
+    # A prefix of `cats` is a prefix of `cat`, or stems to it; `runn` is neither for `run`.
+    return "" if term.startswith(word[:-1]) else f" {UNSTEMMED}{word[:_MAX_TERM_CHARS]}"
+
+
+def _analyse_word(word: str) -> tuple[str, str]:
+    """A word's terms and its extra terms, each term after a space."""
+    if word.isascii() and word.isalpha() and (word.islower() or word.istitle()):
+        word = word.lower()
+        term = stem(word)
+        return f" {term}", _unstemmed(word, term)
+    terms = extras = ""
+    for parts in compounds(word):
+        if is_unspaced(parts[0]):
+            # With the last character added, every character starts a term.
+            terms += " " + " ".join([*bigrams(parts[0]), parts[0][-1]])
+            continue
+        for part in parts:
+            part_terms, part_extras = _analyse_part(part)
+            terms += part_terms
+            extras += part_extras
+        if len(parts) > 1:
+            extras += "".join(_analyse_part(joined(parts)))
+    return terms, extras
+
+
+def _analyse_part(part: str) -> tuple[str, str]:
+    term = stem(part)
+    return f" {term}", _unstemmed(part, term)
+
+
+class _Words(dict[bytes, tuple[str, str]]):
+    """Most words repeat, so the work per occurrence is one lookup, done in C."""
+
+    def __missing__(self, word: bytes) -> tuple[str, str]:
+        bare = word.strip(b"_-.")
+        analysed = self[bare] if bare != word else _analyse_word(word.decode())
+        if len(word) <= _MAX_CACHED_BYTES:
+            if len(self) >= _MAX_CACHED_WORDS:
+                self.clear()
+            self[word] = analysed
+        return analysed
+
+
+_WORDS = _Words()
+_TERMS_OF, _EXTRAS_OF = itemgetter(0), itemgetter(1)
+
+
+def _analysed_words(text: str) -> list[tuple[str, str]]:
+    words = text.encode(errors="replace").translate(_SEPARATORS).split()
+    return list(map(_WORDS.__getitem__, words))
+
+
+def analyse(text: str) -> list[str]:
+    """The text's terms in reading order, stop words included."""
+    return "".join(map(_TERMS_OF, _analysed_words(text))).split()
+
+
+def indexed(text: str) -> str:
+    """What the index holds for a text: its terms, then `EXTRAS` and its extra terms."""
+    words = _analysed_words(text)
+    terms, extras = "".join(map(_TERMS_OF, words)), "".join(map(_EXTRAS_OF, words))
+    return f"{terms} {EXTRAS}{extras}" if extras else terms
+
+
+def name_term(name: str) -> str:
+    """One term for a whole title or name, the same for `get_user`, `getUser` and `Get user`."""
+    return f"{UNSTEMMED * 2}{''.join(split_identifier(name))}"

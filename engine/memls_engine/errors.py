@@ -23,3 +23,7 @@ class BusyError(MemlsError):
 
 class CancelledError(MemlsError):
     """The caller no longer wants the answer."""
+
+
+class DamagedIndexError(MemlsError):
+    """The index could not be read. It has been set aside, so the next sync builds a new one."""

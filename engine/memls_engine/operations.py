@@ -9,14 +9,16 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
 
 from memls_engine.api.common import Audience
-from memls_engine.errors import BusyError, UsageError
+from memls_engine.errors import BusyError, DamagedIndexError, UsageError
 from memls_engine.index.database import Database
 from memls_engine.index.policy import Viewer, narrower
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.index.sync import Sync
 from memls_engine.workspace.layout import Layout, open_layout
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
     from memls_engine.api.recall import RecallRequest, RecallResult
     from memls_engine.api.search import SearchRequest, SearchResult
     from memls_engine.api.show import ShowRequest, ShowResult
-    from memls_engine.api.status import StatusResult
+    from memls_engine.api.status import StatusRequest, StatusResult
     from memls_engine.api.transcript import TranscriptRequest, TranscriptResult
 
 CATCH_UP_WAIT_SECONDS = 2.0
@@ -52,6 +54,22 @@ class Access(NamedTuple):
 
 _FULL_ACCESS = Access()
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def _repairing(operation: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Run a reading operation again if it met a damaged index, which is then rebuilt."""
+
+    @wraps(operation)
+    def run(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        try:
+            return operation(*arguments, **options)
+        except DamagedIndexError:
+            return operation(*arguments, **options)
+
+    return run
+
 
 class Workspace:
     """A folder's memories and code. Safe to share between threads.
@@ -62,15 +80,23 @@ class Workspace:
 
     def __init__(self, folder: Path | None, access: Access = _FULL_ACCESS) -> None:
         self.access = access
-        self._database = Database(open_layout(folder))
+        self.database = Database(open_layout(folder))
         self._cancelled: Callable[[], bool] = lambda: False
+        # What to do on finding no usable index. A `LiveIndex` puts its own way here.
+        self.recover: Callable[[], object] = lambda: self.catch_up(wait=WRITE_WAIT_SECONDS)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the user should know about how this workspace is served."""
+        notice = self.database.folder.notice
+        return (notice,) if notice else ()
 
     @property
     def layout(self) -> Layout:
-        return self._database.layout
+        return self.database.layout
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
     def cancellable(self, cancelled: Callable[[], bool]) -> Workspace:
         """This workspace, with operations that raise `CancelledError` once `cancelled()` holds."""
@@ -80,7 +106,7 @@ class Workspace:
 
     def reload(self) -> None:
         """Read the settings and look for stores again."""
-        self._database.layout = open_layout(self.layout.root)
+        self.database.layout = open_layout(self.layout.root)
 
     @contextmanager
     def snapshot(
@@ -97,16 +123,22 @@ class Workspace:
             boundary=self.access.boundary or boundary or self.layout.settings.boundary,
             hidden=hidden,
         )
-        with self._database.read(viewer, self._cancelled) as snapshot:
+        if self.database.folder.current() is None:
+            self.recover()
+        with self.database.snapshot(viewer, self._cancelled) as snapshot:
             yield snapshot
 
+    @_repairing
     def index(self, request: IndexRequest, on_progress: OnProgress | None = None) -> IndexResult:
         """Bring the index up to date, vectors included, waiting for any other writer."""
-        from memls_engine.index.sync import sync
+        from memls_engine.index.summary import index_result
 
-        outcome = sync(self._database, fresh=request.fresh, on_progress=on_progress)
+        sync = Sync(self.database, on_progress, cancelled=self._cancelled)
+        counts = sync.rebuild() if request.fresh else sync.update()
+        self.database.folder.prune()
         self.update_vectors(on_progress)
-        return outcome
+        with self.snapshot() as snapshot:
+            return index_result(snapshot, counts)
 
     def catch_up(
         self,
@@ -115,13 +147,13 @@ class Workspace:
         wait: float = CATCH_UP_WAIT_SECONDS,
     ) -> bool:
         """Index what changed, or only `paths`. False if another writer was still at work."""
-        from memls_engine.index.sync import sync
-
         try:
-            sync(self._database, only=paths, on_progress=on_progress, wait=wait)
+            Sync(self.database, on_progress, wait, self._cancelled).update(paths)
         except BusyError:
-            return False
-        return True
+            self.database.outrun = True
+        else:
+            self.database.outrun = False
+        return not self.database.outrun
 
     def update_vectors(self, on_progress: OnProgress | None = None) -> None:
         if self.layout.settings.semantic:
@@ -129,18 +161,21 @@ class Workspace:
 
             update_vectors(self.snapshot, on_progress)
 
+    @_repairing
     def search(self, request: SearchRequest) -> SearchResult:
         from memls_engine.search.searching import search
 
         with self._snapshot_for(request) as snapshot:
             return search(snapshot, request)
 
+    @_repairing
     def explain(self, request: ExplainRequest) -> ExplainResult:
         from memls_engine.search.explaining import explain
 
         with self._snapshot_for(request) as snapshot:
             return explain(snapshot, request, reveal_hidden=not self.access.agent)
 
+    @_repairing
     def show(self, request: ShowRequest) -> ShowResult:
         from memls_engine.graph.show import show
 
@@ -148,30 +183,35 @@ class Workspace:
         with self.snapshot() as snapshot:
             return show(snapshot, request, reveal_hidden=not self.access.agent)
 
+    @_repairing
     def expand(self, request: ExpandRequest) -> ExpandResult:
         from memls_engine.graph.expand import expand
 
         with self.snapshot() as snapshot:
             return expand(snapshot, request, reveal_hidden=not self.access.agent)
 
+    @_repairing
     def check(self, request: CheckRequest) -> CheckResult:
         from memls_engine.graph.check import check
 
         with self.snapshot(hidden=True) as snapshot:
             return check(snapshot, request)
 
-    def status(self) -> StatusResult:
+    @_repairing
+    def status(self, request: StatusRequest | None = None) -> StatusResult:
         from memls_engine.graph.status import status
 
         with self.snapshot() as snapshot:
             return status(snapshot, reveal_hidden=not self.access.agent)
 
+    @_repairing
     def recall(self, request: RecallRequest) -> RecallResult:
         from memls_engine.recall.pipeline import recall
 
         with self.snapshot() as snapshot:
             return recall(snapshot.unasked(), request)
 
+    @_repairing
     def transcript(self, request: TranscriptRequest) -> TranscriptResult:
         from memls_engine.recall.transcript import transcript
 

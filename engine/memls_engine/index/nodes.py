@@ -9,7 +9,7 @@ from memls_engine.index.slots import file_sql, root_sql
 from memls_engine.index.snapshot import Snapshot
 
 # A note's day, for a query that joins `notes` and `files`.
-DATE_SQL = "coalesce(notes.created, notes.updated, files.committed, files.modified)"
+DATE_SQL = "coalesce(notes.created, notes.updated, nullif(files.committed, ''), files.modified)"
 
 
 class NodeRow(NamedTuple):

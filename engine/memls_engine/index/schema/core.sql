@@ -13,10 +13,11 @@ CREATE TABLE files (
     stamp TEXT NOT NULL,        -- differs whenever the file may have changed
     digest BLOB,                -- of the content
     modified TEXT NOT NULL,     -- YYYY-MM-DD of the mtime
-    committed TEXT,             -- YYYY-MM-DD of the last commit, for a note with no date of its own
+    committed TEXT,             -- YYYY-MM-DD of the last commit; '' if none, NULL if Git wasn't asked
     skipped TEXT                -- why the file has no other rows
 );
 CREATE INDEX files_skipped ON files (path) WHERE skipped IS NOT NULL;
+CREATE INDEX files_unasked ON files (id) WHERE committed IS NULL AND type = 'note' AND store = '';
 
 -- Row 0 of a file is its root: the whole note, or the code file.
 CREATE TABLE nodes (

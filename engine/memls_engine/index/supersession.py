@@ -1,0 +1,136 @@
+"""Which nodes are superseded, and by what. Derived anew after every change to notes."""
+
+import posixpath
+import re
+import sqlite3
+from collections import defaultdict
+
+from memls_engine.index.slots import SLOTS_PER_FILE, file_of, file_sql, first_slot, root_sql
+
+_ADR_NUMBER = re.compile(r"(?:adr[- ]?)?(\d{1,6})", re.IGNORECASE)
+
+
+def derive_superseded(db: sqlite3.Connection) -> None:
+    successors: dict[int, set[int]] = defaultdict(set)
+    retired = {slot for (slot,) in db.execute("SELECT slot FROM notes WHERE status = 'superseded'")}
+    claims = db.execute(
+        f"""SELECT notes.slot, notes.status, files.path, claim.field, claim.value
+            FROM note_values AS claim
+            JOIN notes ON notes.slot = {root_sql("claim.slot")}
+            JOIN files ON files.id = {file_sql("claim.slot")}
+            WHERE claim.field IN ('supersedes', 'superseded_by')"""
+    )
+    for note, status, path, field, reference in claims.fetchall():
+        other = resolve_reference(db, path, reference)
+        if other is not None and file_of(other) == file_of(note):
+            continue
+        if field == "superseded_by":
+            retired.add(note)
+            if other is not None:
+                successors[note].add(other)
+        elif other is not None and status != "rejected":  # A rejected proposal replaces nothing.
+            successors[other].add(note)
+
+    latest = {old: max(new, key=lambda slot: _recency(db, slot)) for old, new in successors.items()}
+    rows: dict[int, int | None] = {}
+    # In slot order, so that a section's own successor overrides that of its whole note.
+    for old in sorted(retired | latest.keys()):
+        end = _end_of_chain(old, latest)
+        if end is not None or old in retired:
+            shown = None if end is None or _root(end) in retired else _shown_node(db, end)
+            rows |= dict.fromkeys(_with_descendants(db, old), shown)
+    db.execute("DELETE FROM superseded")
+    db.executemany("INSERT INTO superseded VALUES (?, ?)", rows.items())
+
+
+def resolve_reference(db: sqlite3.Connection, path: str, reference: str) -> int | None:
+    """The node that `supersedes: reference` in the note at `path` names; the root if all of it."""
+    from urllib.parse import unquote
+
+    folder = posixpath.dirname(path)
+    name = reference.strip().removeprefix("[[").removesuffix("]]")
+    store = path.partition("/")[0] if path.startswith("@") else ""
+    for spelling in (name, unquote(name), f"{name}.md"):
+        bases = ("",) if spelling.startswith("/") else (folder, store, "")
+        for base in bases:
+            key = posixpath.normpath(posixpath.join(base, spelling.lstrip("/")))
+            if (slot := _note_node(db, key)) is not None:
+                return slot
+    return _by_own_id(db, name) or _by_adr_number(db, folder, name)
+
+
+def _note_node(db: sqlite3.Connection, key: str) -> int | None:
+    row = db.execute(
+        f"""SELECT iif(nodes.slot = notes.lead, notes.slot, nodes.slot) FROM nodes
+            JOIN notes ON notes.slot = {root_sql("nodes.slot")} WHERE nodes.key = ?""",
+        (key,),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def _by_own_id(db: sqlite3.Connection, own_id: str) -> int | None:
+    row = db.execute(
+        "SELECT slot FROM notes JOIN nodes USING (slot) WHERE own_id = ? ORDER BY key", (own_id,)
+    ).fetchone()
+    return row[0] if row else None
+
+
+def _by_adr_number(db: sqlite3.Connection, folder: str, name: str) -> int | None:
+    """`ADR-0009` is the record beside this one whose file name starts with that number."""
+    if not (wanted := _ADR_NUMBER.fullmatch(name)):
+        return None
+    prefix = f"{folder}/" if folder else ""
+    siblings = db.execute(
+        """SELECT slot, key FROM nodes JOIN notes USING (slot)
+            WHERE key > ?1 AND key < ?1 || char(0x10FFFF) ORDER BY key""",
+        (prefix,),
+    )
+    for slot, key in siblings.fetchall():
+        file_name = key.removeprefix(prefix)
+        number = _ADR_NUMBER.match(file_name)
+        if number and "/" not in file_name and int(number[1]) == int(wanted[1]):
+            return int(slot)
+    return None
+
+
+def _root(slot: int) -> int:
+    return first_slot(file_of(slot))
+
+
+def _recency(db: sqlite3.Connection, slot: int) -> tuple[str, str]:
+    day, key = db.execute(
+        f"""SELECT coalesce(notes.created, notes.updated, ''), nodes.key FROM nodes
+            JOIN notes ON notes.slot = {root_sql("nodes.slot")} WHERE nodes.slot = ?""",
+        (slot,),
+    ).fetchone()
+    return day, key
+
+
+def _end_of_chain(start: int, latest: dict[int, int]) -> int | None:
+    """None where there is no successor, or the chain runs in a circle."""
+    seen = {start}
+    end = None
+    following = latest.get(start)
+    while following is not None:
+        if following in seen:
+            return None
+        seen.add(end := following)
+        following = latest.get(end, latest.get(_root(end)))
+    return end
+
+
+def _shown_node(db: sqlite3.Connection, slot: int) -> int:
+    row = db.execute("SELECT lead FROM notes WHERE slot = ?", (slot,)).fetchone()
+    return int(row[0]) if row else slot
+
+
+def _with_descendants(db: sqlite3.Connection, slot: int) -> set[int]:
+    family = {slot}
+    later = db.execute(
+        "SELECT slot, parent FROM nodes WHERE slot > ? AND slot < ? ORDER BY slot",
+        (slot, _root(slot) + SLOTS_PER_FILE),
+    )
+    for node, parent in later:
+        if parent in family:
+            family.add(node)
+    return family

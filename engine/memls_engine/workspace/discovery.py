@@ -1,0 +1,252 @@
+"""Listing the files that belong in the index."""
+
+import os
+import stat
+from collections.abc import Collection
+from typing import NamedTuple
+
+from memls_engine.workspace import globs
+from memls_engine.workspace.disk import NOT_A_FILE, is_link, relative_to
+from memls_engine.workspace.file_types import file_type, is_test
+from memls_engine.workspace.layout import Layout
+from memls_engine.workspace.rules import NEVER_WANTED, Rules, root_rules
+from memls_engine.workspace.settings import USER_FILE
+from memls_engine.workspace.stores import Store
+
+__all__ = ["Listing", "file_type", "is_test", "list_files", "list_folders"]
+
+
+class Listing(NamedTuple):
+    files: dict[str, os.stat_result]
+    skipped: dict[str, str]  # Why a file, or a folder, is left out.
+    repositories: tuple[str, ...]  # The tops of those that were met; "" is the root's own.
+
+
+class Folder(NamedTuple):
+    prefix: str  # The index path with `/` at its end; "" for the workspace root.
+    location: str  # On disk, with a separator at its end.
+    rules: Rules | None  # In the workspace.
+    store: Store | None  # Elsewhere.
+
+
+def list_files(layout: Layout, only: Collection[str] | None = None) -> Listing:
+    """Every file of the workspace and the stores, or those at or under the index paths `only`."""
+    walk = _Walk(layout, with_files=True)
+    walk.run(only)
+    return Listing(walk.files, walk.skipped, tuple(sorted(walk.repositories)))
+
+
+def list_folders(layout: Layout, only: Collection[str] | None = None) -> list[Folder]:
+    """The folders in which `list_files` looks, empty ones too."""
+    walk = _Walk(layout, with_files=False)
+    walk.run(only)
+    return walk.folders
+
+
+class _Walk:
+    def __init__(self, layout: Layout, with_files: bool) -> None:
+        self.files: dict[str, os.stat_result] = {}
+        self.skipped: dict[str, str] = {}
+        self.repositories: set[str] = set()
+        self.folders: list[Folder] = []
+        self._layout = layout
+        self._with_files = with_files
+        self._entered: dict[str, Folder | None] = {}
+        self._nested_roots = _nested_roots(layout)
+        exclude = layout.settings.exclude
+        self._excluded = globs.matcher(exclude) if exclude else None
+        # A later `!glob` may take back part of an excluded folder, which must then be entered.
+        self._prunes = not any(glob.startswith("!") for glob in exclude)
+        self._excluded_in_store = globs.matcher(g for g in exclude if g.startswith(("@", "!@")))
+
+    def run(self, only: Collection[str] | None) -> None:
+        tops = ["", *(f"@{store.name}" for store in self._layout.stores)]
+        for path in tops if only is None else only:
+            if path in tops:
+                self._scan_tree(self._folder_at(path))
+            elif not path.startswith("/"):
+                parent, _, name = path.rpartition("/")
+                folder = self._folder_at(parent)
+                self._scan_tree(folder and self._visit_name(folder, name))
+
+    def _folder_at(self, path: str) -> Folder | None:
+        store = self._layout.store_of(path)
+        names = path.split("/") if path else []
+        key = f"@{store.name}" if store else ""
+        if key not in self._entered:
+            self._entered[key] = self._top(store)
+        for name in names[1 if store else 0 :]:
+            parent, key = self._entered[key], f"{key}/{name}"
+            if parent is None:
+                return None
+            if key not in self._entered:
+                found = _lstat_exactly(parent.location, name)
+                is_folder = found and stat.S_ISDIR(found.st_mode) and not is_link(found)
+                self._entered[key] = self._enter(parent, name) if is_folder else None
+        return self._entered[key]
+
+    def _top(self, store: Store | None) -> Folder | None:
+        root = store.root if store else self._layout.root
+        if root is None or not os.path.isdir(root):
+            return None
+        if store:
+            return Folder(f"@{store.name}/", os.path.join(root, ""), None, store)
+        rules = root_rules(root)
+        if rules.repository:
+            self.repositories.add("")
+        return Folder("", rules.location, rules, None)
+
+    def _scan_tree(self, top: Folder | None) -> None:
+        pending = [top] if top else []
+        while pending:
+            folder = pending.pop()
+            try:
+                with os.scandir(folder.location) as scan:
+                    entries = list(scan)
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                self._skip(folder.prefix.rstrip("/") or ".", f"can't be listed: {error.strerror}")
+                continue
+            self.folders.append(folder)
+            for entry in entries:
+                if not entry.is_file(follow_symlinks=False):
+                    found = _lstat(entry.path)
+                    if found and (subfolder := self._visit(folder, entry.name, found)):
+                        pending.append(subfolder)
+                elif self._counts(folder, entry.name) and (found := _lstat(entry.path)):
+                    self._add(folder.prefix + entry.name, found)
+
+    def _visit_name(self, folder: Folder, name: str) -> Folder | None:
+        found = _lstat_exactly(folder.location, name)
+        return self._visit(folder, name, found) if found else None
+
+    def _visit(self, folder: Folder, name: str, found: os.stat_result) -> Folder | None:
+        """Take note of a name, and return it if it is a folder to look into."""
+        if is_link(found):
+            self._visit_link(folder, name)
+        elif stat.S_ISDIR(found.st_mode):
+            return self._enter(folder, name)
+        elif self._counts(folder, name):
+            self._add(folder.prefix + name, found)
+        return None
+
+    def _visit_link(self, folder: Folder, name: str) -> None:
+        """Whatever a link leads to is indexed under its real name, or not at all."""
+        link, path = folder.location + name, folder.prefix + name
+        to_folder = os.path.isdir(link)
+        if not (self._link_counts(folder, name) if to_folder else self._counts(folder, name)):
+            return
+        target = os.path.realpath(link)
+        if (known := self._layout.path_of_real(target)) is not None:
+            if not to_folder and file_type(known) is None:
+                self._skip(path, "a link to a file of a type that is not indexed")
+        elif folder.store and folder.store.follows_links and not to_folder:
+            if found := _lstat(target):
+                self._add(path, found)
+        else:
+            advice = f"add its folder as a store, under [stores] in {self._layout.home / USER_FILE}"
+            self._skip(path, f"a link that leads outside; to index it, {advice}")
+
+    def _link_counts(self, folder: Folder, name: str) -> bool:
+        """A link to a folder is worth a word unless it is ignored, as a folder or as a file."""
+        if not self._with_files or not self._belongs(folder, name, "/"):
+            return False
+        if folder.rules is None:
+            return _is_store_folder(name)
+        return folder.rules.admits(name, is_note=True) and folder.rules.enters(name)
+
+    def _enter(self, folder: Folder, name: str) -> Folder | None:
+        if not self._belongs(folder, name, "/"):
+            return None
+        path, rules = folder.prefix + name, None
+        if folder.rules is None:
+            if not _is_store_folder(name):
+                return None
+        elif (rules := folder.rules.enter(name)) is None:
+            return None
+        elif not folder.prefix and self._layout.store_of(path):
+            # Its files would have the paths of the store's.
+            self._skip(f"./{path}", f"has the name of the store {name[1:]!r}; rename one of them")
+            return None
+        elif rules.is_repository and _is_text(path):
+            self.repositories.add(path)
+        return Folder(path + "/", folder.location + name + os.sep, rules, folder.store)
+
+    def _counts(self, folder: Folder, name: str) -> bool:
+        kind = file_type(folder.prefix + name) if self._with_files else None
+        if kind is None or not self._belongs(folder, name):
+            return False
+        return folder.rules.admits(name, kind == "note") if folder.rules else kind == "note"
+
+    def _belongs(self, folder: Folder, name: str, ending: str = "") -> bool:
+        """Whether a name is neither excluded nor another store's."""
+        path = folder.prefix + name
+        if folder.store and not folder.store.holds(path.partition("/")[2]):
+            return False
+        if folder.location in self._nested_roots:
+            return self._is_own(folder, name) and not self._is_excluded(folder, path, ending)
+        return not (self._excluded and self._is_excluded(folder, path, ending))
+
+    def _is_own(self, folder: Folder, name: str) -> bool:
+        return self._layout.path_of_real(folder.location + name) == folder.prefix + name
+
+    def _is_excluded(self, folder: Folder, path: str, ending: str) -> bool:
+        if self._excluded is None or (ending and not self._prunes):
+            return False
+        return (self._excluded_in_store if folder.store else self._excluded)(path + ending)
+
+    def _add(self, path: str, found: os.stat_result) -> None:
+        if not stat.S_ISREG(found.st_mode):
+            self._skip(path, NOT_A_FILE)
+        elif path.isascii() or _is_text(path):
+            self.files[path] = found
+        else:
+            self._skip(path, "its name is not valid Unicode; rename it")
+
+    def _skip(self, path: str, reason: str) -> None:
+        self.skipped[_printable(path)] = _printable(reason)
+
+
+def _nested_roots(layout: Layout) -> set[str]:
+    """The folders in which a name may be the root of a store, or of the workspace, or in one."""
+    roots = [str(store.root) for store in layout.stores]
+    roots += [str(layout.root)] if layout.root else []
+    nested = [
+        root
+        for root in roots
+        if sum(root.startswith(r) and relative_to(root, r) is not None for r in roots) > 1
+    ]
+    return {os.path.join(near, "") for root in nested for near in (root, os.path.dirname(root))}
+
+
+def _is_store_folder(name: str) -> bool:
+    """Note tools keep their own state, and deleted notes, in dot-folders."""
+    return not name.startswith(".") and name not in NEVER_WANTED
+
+
+def _lstat(file: str) -> os.stat_result | None:
+    try:
+        return os.lstat(file)
+    except (OSError, ValueError):
+        return None
+
+
+def _lstat_exactly(location: str, name: str) -> os.stat_result | None:
+    """Only for the name as it is spelled on disk, or a rename by case would leave a double."""
+    found = None if name in ("", ".", "..") or os.sep in name else _lstat(location + name)
+    if found and name.swapcase() != name and _lstat(location + name.swapcase()):
+        try:
+            return found if name in os.listdir(location) else None
+        except OSError:
+            return None
+    return found
+
+
+def _is_text(path: str) -> bool:
+    return _printable(path) == path
+
+
+def _printable(text: str) -> str:
+    """Bytes of a name that are not UTF-8, which SQLite and JSON refuse, spelled as `\\xe9`."""
+    return os.fsencode(text).decode("utf-8", "backslashreplace")

@@ -1,0 +1,56 @@
+"""Reading files that may not be what their names promise."""
+
+import os
+import stat
+import sys
+from pathlib import Path
+
+from memls_engine.errors import UnreadableError
+from memls_engine.text.decoding import MAX_BYTES, TOO_LARGE
+
+NOT_A_FILE = "not a regular file (a pipe, socket or device)"
+
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+def read_regular(file: str | Path) -> bytes:
+    """A file's bytes. Refuses a pipe, on which a plain read would wait for ever."""
+    descriptor = os.open(file, _OPEN_FLAGS)
+    try:
+        found = os.fstat(descriptor)
+        if not stat.S_ISREG(found.st_mode):
+            raise UnreadableError(NOT_A_FILE)
+        if found.st_size > MAX_BYTES:
+            raise UnreadableError(TOO_LARGE)
+        with open(descriptor, "rb", buffering=0, closefd=False) as stream:
+            return stream.readall()
+    finally:
+        os.close(descriptor)
+
+
+def read_optional(file: str | Path) -> bytes:
+    """The bytes of another program's file, which may well be missing or unusable."""
+    try:
+        return read_regular(file)
+    except (OSError, ValueError, UnreadableError):
+        return b""
+
+
+def is_link(found: os.stat_result) -> bool:
+    """Whether `lstat` saw a symbolic link, or a Windows junction."""
+    if sys.platform == "win32" and found.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+        return True
+    return stat.S_ISLNK(found.st_mode)
+
+
+def relative_to(file: str | Path, folder: str | Path) -> str | None:
+    """`file` from `folder` with `/`, going by their text: "" if equal, None if outside."""
+    inner, outer = os.path.join(file, ""), os.path.join(folder, "")
+    if not os.path.normcase(inner).startswith(os.path.normcase(outer)):
+        return None
+    return inner[len(outer) : -1].replace(os.sep, "/")
+
+
+def real(path: str | Path) -> Path:
+    """An absolute path without links. Unlike `Path.resolve`, a loop of links is no error."""
+    return Path(os.path.realpath(path))

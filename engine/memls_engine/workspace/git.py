@@ -1,0 +1,165 @@
+"""What memls asks of Git. Where Git is missing or refuses, the answer is "not known"."""
+
+import os
+import re
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from memls_engine.errors import MemlsError
+from memls_engine.workspace import places
+from memls_engine.workspace.disk import read_optional, real, relative_to
+from memls_engine.workspace.repository import (
+    Repository,
+    enclosing_repository,
+    loose_revision,
+    packed_revision,
+)
+
+_REVISION = r"[0-9a-f]{40}|[0-9a-f]{64}"
+_MOST_PATHSPECS = 50
+_LOG = ("log", "-z", "--name-only", "--no-renames", "--no-merges", "--full-history", "--no-notes")
+
+
+def head(root: Path) -> str | None:
+    """The revision that is checked out in the repository around `root`."""
+    repository = enclosing_repository(root)
+    if repository is None:
+        return None
+    ref = repository.head_ref()
+    revision = loose_revision(repository, ref) or packed_revision(repository, ref) or ref
+    if not re.fullmatch(_REVISION, revision):  # No commit yet, or refs in another format.
+        revision = _ask(repository, "rev-parse", "--quiet", "--verify", "HEAD").strip()
+    return revision or None
+
+
+def tracked_paths(repository: Repository) -> list[str]:
+    """The files and submodules in Git's index, sorted."""
+    return _tracked_paths(repository, _stamp(repository.git_dir / "index"))
+
+
+@lru_cache(maxsize=32)
+def _tracked_paths(repository: Repository, stamp: object) -> list[str]:
+    return sorted(_ask(repository, "ls-files", "-z").split("\0")[:-1]) if stamp else []
+
+
+def excludes_file(repository: Repository) -> Path:
+    """The user's own ignore file: `core.excludesFile`, or Git's default for it."""
+    config_files = [
+        repository.common_dir / "config",
+        places.from_environment("GIT_CONFIG_GLOBAL", places.user_home() / ".gitconfig"),
+        places.xdg_config() / "git/config",
+    ]
+    configs = b"\n".join(map(read_optional, config_files)).lower()
+    may_be_set = b"excludesfile" in configs or b"[include" in configs
+    configured = may_be_set and _configured_excludes_file(repository, places.user_home(), configs)
+    return configured or places.xdg_config() / "git/ignore"
+
+
+@lru_cache(maxsize=32)
+def _configured_excludes_file(repository: Repository, *_cache_key: object) -> Path | None:
+    from memls_engine.workspace.git_command import config_entries
+
+    try:
+        entries = config_entries(repository.top, r"^core\.excludesfile$", "--type=path")
+    except MemlsError:
+        return None
+    for scope, _, value in reversed(entries):
+        file = real(repository.top / value)
+        if scope in ("global", "system") or relative_to(file, repository.top) is not None:
+            return file
+    return None
+
+
+def last_commit_days(
+    root: Path, paths: Collection[str], since: str | None = None
+) -> dict[str, str | None]:
+    """The day, as YYYY-MM-DD, of the last commit to each of `paths`, or None if there is none.
+
+    Paths are relative to `root`, and in its repository rather than a nested one. With `since`,
+    an earlier HEAD, those whose day can't have changed are left out.
+    """
+    repository = enclosing_repository(root)
+    if repository is None or not paths:
+        return dict.fromkeys(paths)
+    folder = relative_to(root, repository.top)
+    wanted = {f"{folder}/{path}" if folder else path: path for path in paths}
+    if since is not None and (touched := _touched_since(repository, since)) is not None:
+        wanted = {inner: path for inner, path in wanted.items() if inner in touched}
+    days: dict[str, str | None] = dict.fromkeys(wanted.values())
+    # A file that was never committed would have the whole history read in vain.
+    pending = wanted.keys() & _committed(repository, wanted) if wanted else set()
+    for path, day in _changes(repository, _pathspecs(pending)) if pending else ():
+        if path in pending:
+            days[wanted[path]] = day
+            pending.remove(path)
+            if not pending:
+                break
+    return days
+
+
+def _touched_since(repository: Repository, since: str) -> set[str] | None:
+    """The paths of the commits that only one of `since` and HEAD has; None if Git can't tell."""
+    if not re.fullmatch(_REVISION, since):
+        return None
+    if not _ask(repository, "rev-parse", "--quiet", "--verify", f"{since}^{{commit}}"):
+        return None
+    return set(_ask(repository, *_LOG, "--format=", f"{since}...HEAD", "--").split("\0"))
+
+
+def _committed(repository: Repository, paths: Collection[str]) -> list[str]:
+    only = _pathspecs(paths) if len(paths) <= _MOST_PATHSPECS else []
+    return _ask(repository, "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *only).split("\0")
+
+
+def _pathspecs(paths: Collection[str]) -> list[str]:
+    """Git tries every pathspec on every file, so many paths are asked for by their endings."""
+    if len(paths) <= _MOST_PATHSPECS:
+        return [f":(literal){path}" for path in paths]
+    return sorted({"*" + re.split(r"\W", path)[-1] for path in paths})
+
+
+def _changes(repository: Repository, pathspecs: list[str]) -> Iterator[tuple[str, str]]:
+    """Each changed path with its commit's day, newest first."""
+    from memls_engine.workspace.git_command import stream_git
+
+    day, rest = "", b""
+    with stream_git(repository.top, *_LOG, "--format=/%as", "HEAD", "--", *pathspecs) as output:
+        while block := os.read(output.fileno(), 1 << 16):
+            *fields, rest = (rest + block).split(b"\0")
+            for field in map(os.fsdecode, fields):
+                if field.startswith("/"):  # As no path does.
+                    day = field[1:]
+                else:
+                    yield field.removeprefix("\n"), day
+
+
+def uncommitted_paths(repository: Repository) -> list[str] | None:
+    """What differs from HEAD, staged or not, new files included. None if Git can't tell."""
+    from memls_engine.workspace.git_command import run_git, without_filters
+
+    options = ("--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=all")
+    try:
+        settings = without_filters(repository.top)
+        output = run_git(repository.top, "status", *options, settings=settings)
+    except MemlsError:
+        return None
+    return [entry[3:] for entry in output.split("\0")[:-1]]
+
+
+def _ask(repository: Repository, *arguments: str) -> str:
+    # Imported here because most commands never start Git, and `subprocess` is slow to load.
+    from memls_engine.workspace.git_command import GitError, run_git
+
+    try:
+        return run_git(repository.top, *arguments)
+    except GitError:
+        return ""
+
+
+def _stamp(file: Path) -> tuple[int, ...] | None:
+    try:
+        found = os.stat(file)
+    except OSError:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns

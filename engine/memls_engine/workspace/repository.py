@@ -1,0 +1,64 @@
+"""What a Git repository's own files tell, without the cost of starting Git."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from memls_engine.workspace import places
+from memls_engine.workspace.disk import read_optional, real
+
+
+class Repository(NamedTuple):
+    top: Path  # The work tree.
+    git_dir: Path  # Has HEAD and the index.
+    common_dir: Path  # Has the refs and the settings, which linked work trees share.
+
+    def config_text(self) -> str:
+        return os.fsdecode(read_optional(self.common_dir / "config"))
+
+    def ignores_case(self) -> bool:
+        return bool(re.search(r"(?i)\signorecase *= *true", self.config_text()))
+
+    def head_ref(self) -> str:
+        """The branch that is checked out, as `refs/heads/main`, or else a revision."""
+        return _first_line(self.git_dir / "HEAD").removeprefix("ref:").strip()
+
+
+def repository_at(folder: Path) -> Repository | None:
+    """The repository, submodule or linked work tree whose top is `folder`."""
+    git_dir = folder / ".git"
+    if os.path.isfile(git_dir):
+        git_dir = real(folder / _first_line(git_dir).removeprefix("gitdir:").strip())
+    if not os.path.isfile(git_dir / "HEAD"):
+        return None
+    shared = _first_line(git_dir / "commondir")
+    return Repository(folder, git_dir, real(git_dir / shared) if shared else git_dir)
+
+
+def enclosing_repository(folder: Path) -> Repository | None:
+    """The nearest repository upward, but not one at or above a home folder that holds `folder`."""
+    home = real(places.user_home())
+    for candidate in (folder, *folder.parents):
+        if candidate == home and candidate != folder:
+            break
+        if repository := repository_at(candidate):
+            return repository
+    return None
+
+
+def loose_revision(repository: Repository, ref: str) -> str:
+    """What the file of a ref holds, if it has one."""
+    if not ref.startswith("refs/") or ".." in ref:
+        return ""
+    return _first_line(repository.common_dir / ref)
+
+
+def packed_revision(repository: Repository, ref: str) -> str:
+    packed = read_optional(repository.common_dir / "packed-refs")
+    before, found, _ = packed.partition(b" " + os.fsencode(ref) + b"\n")
+    return os.fsdecode(before.rpartition(b"\n")[2]) if found else ""
+
+
+def _first_line(file: Path) -> str:
+    return os.fsdecode(read_optional(file)).partition("\n")[0].partition("\0")[0].strip()

@@ -1,0 +1,145 @@
+"""Which names in a folder count, decided one step at a time from the root.
+
+The full listing, the listing of one saved file and the watcher all take these same steps,
+which is why they agree.
+"""
+
+import os
+from bisect import bisect_left
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from memls_engine.workspace import git
+from memls_engine.workspace.disk import read_optional, relative_to
+from memls_engine.workspace.ignoring import IgnoreStack, is_ignored, parse_ignore_file
+from memls_engine.workspace.repository import Repository, enclosing_repository, repository_at
+
+IGNORE_FILE = ".gitignore"
+
+# Memories count even where Git ignores them, as people often have it do. A name leads to the
+# names that count beneath it, or to ALL.
+ALL = None
+MemoryPaths = dict[str, Any] | None
+_MEMORY_PATHS: dict[str, Any] = {
+    ".memories": ALL,
+    ".ai": {"open-memex": ALL},
+    ".memsearch": {"memory": ALL, "PROJECT.md": ALL, "USER.md": ALL},
+    "CLAUDE.md": ALL,
+    "CLAUDE.local.md": ALL,
+    ".claude": {"CLAUDE.md": ALL, "rules": ALL},
+    "AGENTS.md": ALL,
+    "AGENTS.override.md": ALL,
+    ".cursor": {"rules": ALL},
+    ".cursorrules": ALL,
+    ".github": {"copilot-instructions.md": ALL, "instructions": ALL},
+    ".kiro": {"steering": ALL},
+    "memory-bank": ALL,
+    ".clinerules": ALL,
+    ".serena": {"memories": ALL},
+}
+# Ignored even where no ignore file says so. `!name` in one takes a folder back in.
+NEVER_WANTED = frozenset(("node_modules", "__pycache__", ".venv", ".hg", ".svn", ".jj", ".trash"))
+_DEFAULT_RULES = "\n".join(f"{name}/" for name in sorted(NEVER_WANTED)).encode()
+
+
+class Rules(NamedTuple):
+    """What Git would make of the names in one folder of the workspace."""
+
+    location: str  # The folder on disk, with a separator at its end.
+    prefix: str  # Its path in the repository, or in the workspace if there is none, with `/`.
+    repository: Repository | None
+    ignore_files: IgnoreStack
+    ignore_case: bool = False
+    ignored: bool = False  # Entered only for the tracked files and memories in it.
+    memories: MemoryPaths = {}  # noqa: RUF012 (never changed)
+
+    @property
+    def is_repository(self) -> bool:
+        return self.repository is not None and not self.prefix
+
+    def admits(self, name: str, is_note: bool) -> bool:
+        """Whether a file in this folder counts."""
+        if not self._ignores(name, is_folder=False):
+            return True
+        return (is_note and self._memories_under(name) is ALL) or self._tracks(name)
+
+    def enters(self, name: str) -> bool:
+        """Whether anything in a subfolder can count."""
+        if name.lower() == ".git":
+            return False
+        if not self._ignores(name, is_folder=True):
+            return True
+        return self._memories_under(name) != {} or self._tracks(name)
+
+    def enter(self, name: str) -> "Rules | None":
+        """The rules of a subfolder, or None if nothing in it can count."""
+        if not self.enters(name):
+            return None
+        ignored, memories = self._ignores(name, is_folder=True), self._memories_under(name)
+        location = self.location + name + os.sep
+        if _exists(location + ".git") and (nested := repository_at(Path(location))):
+            return _top_rules(nested)._replace(memories=memories)
+        inner = self._replace(
+            location=location, prefix=f"{self.prefix}{name}/", ignored=ignored, memories=memories
+        )
+        return inner if ignored else inner._with_ignore_file()
+
+    def _ignores(self, name: str, is_folder: bool) -> bool:
+        return self.ignored or is_ignored(self.ignore_files, self.prefix + name, name, is_folder)
+
+    def _memories_under(self, name: str) -> MemoryPaths:
+        if name in NEVER_WANTED:
+            return {}
+        if self.memories is ALL:
+            return ALL
+        found: MemoryPaths = self.memories.get(name, {})
+        return _MEMORY_PATHS.get(name, {}) if found == {} and not self.ignored else found
+
+    def _tracks(self, name: str) -> bool:
+        """Whether Git's index has this file or submodule, or something in this folder."""
+        if self.repository is None:
+            return False
+        tracked, path = git.tracked_paths(self.repository), self.prefix + name
+        same, inside = bisect_left(tracked, path), bisect_left(tracked, path + "/")
+        return tracked[same : same + 1] == [path] or (
+            inside < len(tracked) and tracked[inside].startswith(path + "/")
+        )
+
+    def _with_ignore_file(self) -> "Rules":
+        file = self.location + IGNORE_FILE
+        if not _exists(file) or os.path.islink(file):  # Git doesn't follow such a link either.
+            return self
+        own = parse_ignore_file(read_optional(file), self.ignore_case)
+        return self._replace(ignore_files=((own, len(self.prefix)), *self.ignore_files))
+
+
+def root_rules(root: Path) -> Rules:
+    """A root inside a repository is under the rules of the folders above it, unless they
+    ignore it: someone who opens an ignored folder wants what is in it."""
+    if repository := enclosing_repository(root):
+        rules: Rules | None = _top_rules(repository)
+        for name in filter(None, (relative_to(root, repository.top) or "").split("/")):
+            rules = rules and rules.enter(name)
+        if rules is not None and not rules.ignored:
+            return rules
+    defaults = ((parse_ignore_file(_DEFAULT_RULES), 0),)
+    return Rules(os.path.join(root, ""), "", None, defaults)._with_ignore_file()
+
+
+def outer_ignore_files(repository: Repository) -> list[Path]:
+    """The ignore files that are not in the work tree, the stronger first."""
+    return [repository.common_dir / "info/exclude", git.excludes_file(repository)]
+
+
+def _top_rules(repository: Repository) -> Rules:
+    ignore_case = repository.ignores_case()
+    own, users = outer_ignore_files(repository)
+    texts = (_DEFAULT_RULES, read_optional(users), b"" if own.is_symlink() else read_optional(own))
+    outer = ((parse_ignore_file(b"\n".join(texts), ignore_case), 0),)
+    location = os.path.join(repository.top, "")
+    return Rules(location, "", repository, outer, ignore_case)._with_ignore_file()
+
+
+def _exists(file: str) -> bool:
+    """Asked twice for each folder, and far quicker than a `stat` that fails."""
+    return os.access(file, os.F_OK)

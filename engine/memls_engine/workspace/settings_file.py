@@ -1,0 +1,161 @@
+"""Reading and checking one settings file."""
+
+import os
+import re
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from memls_engine.errors import MemlsError, UnreadableError
+from memls_engine.text.decoding import decode
+from memls_engine.workspace.disk import read_regular, real, relative_to
+from memls_engine.workspace.settings import USER_FILE, NamedStore, Settings
+from memls_engine.workspace.stores import FORMATS, KNOWN_STORES
+
+MAX_GLOBS = 1_000
+MAX_GLOB_LENGTH = 1_000
+
+_KEYS = ("exclude", "boundary", "semantic", "model", "stores")
+_STORE_KEYS = ("path", "format", "personal", "workspaces", "enabled")
+_EXPECTED = {str: "text in quotes", bool: "true or false", dict: "a table"}
+
+
+class SettingsFile:
+    """A file that is not `trusted` came with the workspace: it can narrow, never widen."""
+
+    def __init__(self, file: Path, trusted: bool) -> None:
+        self._file = file
+        self._trusted = trusted
+        self._warnings: list[str] = []
+
+    def over(self, below: Settings) -> Settings:
+        table = self._known(self._parse(), _KEYS)
+        named, off = self._stores(self._value(table, "stores", dict) or {})
+        semantic = self._value(table, "semantic", bool)
+        if semantic and not self._allowed("semantic = true"):
+            semantic = None
+        model = self._value(table, "model", str)
+        return Settings(
+            exclude=below.exclude + self._globs(table),
+            boundary=self._value(table, "boundary", str) or below.boundary,
+            semantic=below.semantic if semantic is None else semantic,
+            model=self._model(model) if model and self._allowed("model") else below.model,
+            named_stores=below.named_stores + named,
+            stores_off=below.stores_off | off,
+            warnings=below.warnings + tuple(self._warnings),
+        )
+
+    def _parse(self) -> dict[str, Any]:
+        if not self._trusted and relative_to(real(self._file), self._file.parent) is None:
+            raise self._error("is a link that leaves the workspace")
+        try:
+            return tomllib.loads(decode(read_regular(self._file)).text)
+        except OSError as error:
+            raise self._error(f"can't be read: {error.strerror}") from error
+        except UnreadableError as error:
+            raise self._error(f"can't be read: {str(error).partition(':')[0]}") from error
+        except RecursionError as error:
+            raise self._error("is nested too deeply") from error
+        except ValueError as error:
+            raise self._error(f"is not valid TOML: {error}") from error
+
+    def _known(self, table: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
+        """A likely typo is an error. Another key may be a later version's, and is passed over."""
+        known = {key.lower(): value for key, value in table.items() if key.lower() in keys}
+        for key in table:
+            if key.lower() in keys:
+                continue
+            from difflib import get_close_matches
+
+            if meant := get_close_matches(key.lower()[:100], keys, 1, cutoff=0.8):
+                raise self._error(f"unknown key {key!r}; did you mean {meant[0]!r}?")
+            self._warn(f"unknown key {key!r} is ignored; the keys are: {', '.join(keys)}")
+        return known
+
+    def _value(self, table: dict[str, Any], key: str, kind: type, within: str = "") -> Any:
+        value = table.get(key)
+        if value is not None and not isinstance(value, kind):
+            raise self._error(f"{within}{key} must be {_EXPECTED[kind]}, not {value!r:.60}")
+        if isinstance(value, str) and "\0" in value:
+            raise self._error(f"{within}{key} holds a NUL character")
+        return value.strip() if isinstance(value, str) else value
+
+    def _texts(self, table: dict[str, Any], key: str) -> list[str]:
+        value = table.get(key, [])
+        items = [value] if isinstance(value, str) else value
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise self._error(f"{key} must be a list of texts in quotes, not {value!r:.60}")
+        return [self._value({key: item}, key, str) for item in items]
+
+    def _globs(self, table: dict[str, Any]) -> tuple[str, ...]:
+        globs = self._texts(table, "exclude")
+        if len(globs) > MAX_GLOBS or any(len(glob) > MAX_GLOB_LENGTH for glob in globs):
+            raise self._error(
+                f"exclude is over the limit of {MAX_GLOBS:,} globs"
+                f" of {MAX_GLOB_LENGTH:,} characters each"
+            )
+        # A backslash before a name, a dot or a star is a Windows path, not an escape.
+        return tuple(re.sub(r"\\(?=[\w.*]|$)", "/", glob) for glob in globs if glob)
+
+    def _model(self, model: str) -> str:
+        return str(self._folder(model)) if model.startswith(("~", ".")) else model
+
+    def _stores(self, table: dict[str, Any]) -> tuple[tuple[NamedStore, ...], frozenset[str]]:
+        named, off = [], set()
+        for name, value in table.items():
+            entry = self._store_entry(name, value)
+            within = f"stores.{name}."
+            if self._value(entry, "enabled", bool, within) is False:
+                off.add(name)
+            if "path" in entry:
+                if self._allowed(f"the folder of the store {name!r}"):
+                    named.append(self._named_store(name, entry))
+            elif self._trusted and name not in KNOWN_STORES:
+                raise self._error(
+                    f"the store {name!r} needs a path; only these are found by themselves:"
+                    f" {', '.join(KNOWN_STORES)}"
+                )
+        return tuple(named), frozenset(off)
+
+    def _store_entry(self, name: str, value: object) -> dict[str, Any]:
+        if not re.fullmatch(r"\w[\w.-]*", name):
+            raise self._error(f"a store's name takes letters, digits, - and _, not {name!r}")
+        if isinstance(value, dict):
+            return self._known(value, _STORE_KEYS)
+        if isinstance(value, bool | str):
+            return {"enabled" if isinstance(value, bool) else "path": value}
+        raise self._error(f"stores.{name} must be a folder, false or a table, not {value!r:.60}")
+
+    def _named_store(self, name: str, entry: dict[str, Any]) -> NamedStore:
+        within = f"stores.{name}."
+        if name == "personal":
+            raise self._error("the personal store is moved with MEMLS_HOME, not with a path")
+        if not (path := self._value(entry, "path", str, within)):
+            raise self._error(f"{within}path is empty")
+        store_format = self._value(entry, "format", str, within)
+        if store_format not in (None, *FORMATS):
+            raise self._error(
+                f"{within}format must be one of {', '.join(FORMATS)}, not {store_format!r}"
+            )
+        return NamedStore(
+            name,
+            self._folder(path),
+            store_format,
+            personal=self._value(entry, "personal", bool, within) is not False,
+            workspaces=tuple(map(self._folder, self._texts(entry, "workspaces"))),
+        )
+
+    def _folder(self, text: str) -> Path:
+        return real(self._file.parent / os.path.expanduser(os.path.expandvars(text)))
+
+    def _allowed(self, what: str) -> bool:
+        if not self._trusted:
+            self._warn(f"{what} is ignored; only your own {USER_FILE} can set it")
+        return self._trusted
+
+    def _warn(self, message: str) -> None:
+        self._warnings.append(f"{self._file}: {message}")
+
+    def _error(self, message: str) -> MemlsError:
+        return MemlsError(f"{self._file}: {message}")

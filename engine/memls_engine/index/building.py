@@ -49,7 +49,11 @@ def carry_out(
         writer.commit(complete=False)  # Searches needn't wait for the graph.
     writer.begin()
     writer.flush()
-    if update_commit_days(db, layout, plan.heads) | code_edges.relink(db, on_progress):
+    derived = (
+        update_commit_days(db, layout.root, plan.heads),
+        code_edges.relink(db, on_progress),
+    )
+    if any(derived):
         writer.note_change()
     writer.commit(complete=True)
     return writer.counts

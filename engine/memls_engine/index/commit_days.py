@@ -3,53 +3,57 @@
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
 
 from memls_engine.index.connections import read_meta, write_meta
 from memls_engine.index.slots import SLOT_BITS
 from memls_engine.workspace import git
-from memls_engine.workspace.layout import Layout
+
+Heads = dict[str, str | None]
 
 _NEVER_COMMITTED = ""
+_ASKED = "SELECT path FROM files WHERE committed IS NOT NULL"
+_UNASKED = f"""
+    SELECT path FROM files INDEXED BY files_unasked
+    CROSS JOIN notes ON notes.slot = files.id << {SLOT_BITS}
+    WHERE committed IS NULL AND type = 'note' AND store = ''
+    AND notes.created IS NULL AND notes.updated IS NULL"""
 
 
-def update_commit_days(
-    db: sqlite3.Connection, layout: Layout, heads: dict[str, str | None]
-) -> bool:
-    """Ask Git about new notes, and about all when a HEAD has moved. True if anything changed."""
-    indexed_heads = json.loads(read_meta(db).get("heads", "{}"))
-    moved = heads != indexed_heads
-    if moved:
-        # A repository that came or went changes which one a note belongs to.
+def update_commit_days(db: sqlite3.Connection, root: Path | None, heads: Heads) -> bool:
+    """Ask Git about new notes, and about what a moved HEAD touched. True if one has moved."""
+    if root is None:
+        return False
+    before: Heads = json.loads(read_meta(db).get("heads", "{}"))
+    if heads.keys() != before.keys():  # A note may now belong to another repository.
         db.execute("UPDATE files SET committed = NULL WHERE committed IS NOT NULL")
-        write_meta(
-            db,
-            head=heads.get(""),
-            heads=json.dumps(heads),
-            repositories=json.dumps([folder for folder in heads if folder]),
-        )
-    if layout.root is None or not any(heads.values()):
-        return moved
-
-    for folder, paths in _undated_by_repository(db, heads).items():
-        prefix = f"{folder}/" if folder else ""
-        inside = [path.removeprefix(prefix) for path in paths]
-        days = git.last_commit_days(layout.root / folder, inside) if heads[folder] else {}
-        db.executemany(
-            "UPDATE files SET committed = ? WHERE path = ?",
-            [(days.get(path, _NEVER_COMMITTED), prefix + path) for path in inside],
-        )
-    return moved
+    elif heads != before:
+        for folder, paths in _by_repository(db.execute(_ASKED), heads).items():
+            if heads[folder] != before[folder]:
+                _ask_git(db, root, folder, paths, since=before[folder])
+    if heads != before:
+        repositories = json.dumps([folder for folder in heads if folder])
+        write_meta(db, head=heads[""], heads=json.dumps(heads), repositories=repositories)
+    if any(heads.values()):
+        for folder, paths in _by_repository(db.execute(_UNASKED), heads).items():
+            _ask_git(db, root, folder, paths, since=None)
+    return heads != before
 
 
-def _undated_by_repository(
-    db: sqlite3.Connection, heads: dict[str, str | None]
-) -> dict[str, list[str]]:
-    rows = db.execute(
-        f"""SELECT path FROM files INDEXED BY files_unasked
-            JOIN notes ON notes.slot = files.id << {SLOT_BITS}
-            WHERE committed IS NULL AND type = 'note' AND store = ''
-            AND notes.created IS NULL AND notes.updated IS NULL"""
+def _ask_git(
+    db: sqlite3.Connection, root: Path, folder: str, paths: list[str], since: str | None
+) -> None:
+    prefix = f"{folder}/" if folder else ""
+    inside = [path.removeprefix(prefix) for path in paths]
+    days = git.last_commit_days(root / folder, inside, since)
+    db.executemany(
+        "UPDATE files SET committed = ? WHERE path = ?",
+        [(day or _NEVER_COMMITTED, prefix + path) for path, day in days.items()],
     )
+
+
+def _by_repository(rows: Iterable[tuple[str]], heads: Heads) -> dict[str, list[str]]:
     deepest_first = sorted(filter(None, heads), key=len, reverse=True)
     grouped = defaultdict(list)
     for (path,) in rows:

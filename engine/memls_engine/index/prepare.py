@@ -1,12 +1,12 @@
 """From a file on disk to its rows. It touches no database, so any process can do it."""
 
-import hashlib
 import time
 from typing import NamedTuple
 
 from memls_engine.errors import UnreadableError
 from memls_engine.index import fulltext
-from memls_engine.index.plan import UNTRUSTED_STAMP, Change, reading_mode
+from memls_engine.index.digests import digest_of
+from memls_engine.index.plan import UNTRUSTED_STAMP, Change
 from memls_engine.index.slots import Rows, first_slot
 from memls_engine.text.decoding import decode
 from memls_engine.workspace.discovery import file_type, is_test
@@ -58,7 +58,7 @@ def _prepare_file(layout: Layout, task: Task, prepared: Prepared) -> None:
     if skipped is None:
         try:
             content = layout.read(path)
-            digest = hashlib.sha256(content + reading_mode(layout, path).encode()).digest()[:16]
+            digest = digest_of(layout, path, content)
             if digest == task.known_digest:
                 prepared.touched.append((path, stamp, _day(mtime)))
                 return

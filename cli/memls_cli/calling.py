@@ -1,0 +1,91 @@
+"""Carry out a parsed call: open the workspace, catch up, ask the engine, print."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from memls_cli import streams
+from memls_cli.arguments import Call
+from memls_cli.progress import ProgressBar
+from memls_cli.style import Style
+from memls_cli.text import render, warnings
+from memls_engine.api import catalog
+from memls_engine.api.wire import to_json
+from memls_engine.errors import MemlsError, UsageError
+from memls_engine.operations import Workspace
+
+_NEEDS_NO_CATCH_UP = ("index", "hook", "transcript")
+
+
+def perform(call: Call) -> int:
+    """The exit status."""
+    if call.command == "serve":
+        from memls_lsp.main import serve
+
+        return serve(None if call.folder is None else _folder(call))
+    if call.command == "mcp":
+        from memls_cli.mcp.server import serve_agents
+
+        serve_agents(_folder(call), call.values)
+        return 0
+    if call.command == "skill":
+        from memls_cli.mcp.guidance import skill
+
+        streams.print_json({"text": skill()}) if call.json else print(skill(), end="")
+        return 0
+    workspace = Workspace(_folder(call))
+    try:
+        return _operate(workspace, call)
+    finally:
+        workspace.close()
+
+
+def _folder(call: Call) -> Path:
+    if call.folder is not None:
+        return Path(os.path.expanduser(call.folder))
+    if here := streams.current_folder():
+        return here
+    raise UsageError("the current folder no longer exists; name another with -C")
+
+
+def _operate(workspace: Workspace, call: Call) -> int:
+    values = _completed(call)
+    cached = values.pop("cached", False)
+    # Checked first, so that a wrong value doesn't wait for a long index.
+    request = catalog.parse_request(call.command, values)
+    with ProgressBar() as on_progress:
+        current = cached or _catch_up(workspace, call.command, on_progress)
+        arguments = (request, on_progress) if call.command == "index" else (request,)
+        result = getattr(workspace, call.command)(*arguments)
+    for warning in warnings(workspace, result, current):
+        streams.warn(warning)
+    if call.json:
+        streams.print_json(to_json(result))
+    else:
+        here = streams.current_folder()
+        style = Style(workspace.layout, streams.wants_colour(), streams.width(), here)
+        print(render(call.command, request, result, style))
+    return 1 if call.command == "check" and result.problems else 0
+
+
+def _completed(call: Call) -> dict[str, Any]:
+    """The values, with what only a command line has: stdin, and a current folder."""
+    values = dict(call.values)
+    if call.command == "remember" and values.get("text", "-") == "-":
+        values["text"] = streams.read_text(asked="text" in values)
+    if call.command == "transcript":
+        values["file"] = str(_folder(call).absolute() / os.path.expanduser(values["file"]))
+    return values
+
+
+def _catch_up(workspace: Workspace, command: str, on_progress: ProgressBar) -> bool:
+    if command in _NEEDS_NO_CATCH_UP:
+        return True
+    try:
+        return workspace.catch_up(on_progress=on_progress)
+    except MemlsError as error:
+        if command != "status":
+            raise
+        # Status is where one looks when indexing fails, so it must still answer.
+        streams.warn(f"indexing failed: {error}")
+        return True

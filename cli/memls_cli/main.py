@@ -1,0 +1,58 @@
+"""The `memls` command: run one call, and turn any failure into a line and an exit status."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+
+from memls_cli import streams
+from memls_engine.errors import MemlsError, UsageError
+
+FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+
+
+def main() -> int:
+    # Imports make many objects and no garbage; collecting among them only slows the start.
+    gc.set_threshold(50_000)
+    streams.prepare()
+    status = run(sys.argv[1:])
+    gc.freeze()  # Nor is anything gained by collecting at exit.
+    return status
+
+
+def run(argv: Sequence[str]) -> int:
+    try:
+        status = _dispatch(argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        streams.discard_output()
+        return 0
+    except Exception as error:
+        if os.environ.get("MEMLS_DEBUG"):
+            raise
+        streams.warn(describe_failure(error))
+        return WRONG_CALL if isinstance(error, UsageError) else FAILED
+    return status
+
+
+def describe_failure(error: Exception) -> str:
+    if isinstance(error, MemlsError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return f"internal error: {type(error).__name__}: {error} (MEMLS_DEBUG=1 shows where)"
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    # Imported here, so that Ctrl-C during the start is as quiet as it is later.
+    from memls_cli.arguments import parse
+
+    call = parse(argv)
+    if isinstance(call, str):
+        print(call)
+        return 0
+    from memls_cli.calling import perform
+
+    return perform(call)

@@ -1,0 +1,92 @@
+"""The text of `show` and `expand`."""
+
+from collections.abc import Iterator, Sequence
+
+from memls_cli.escaping import block
+from memls_cli.style import Style
+from memls_cli.text.table import Cell, table
+from memls_engine.api.expand import Edge, ExpandRequest, ExpandResult, GraphNode, Unresolved
+from memls_engine.api.show import ShowRequest, ShowResult
+
+_PLACES_SHOWN = 3
+
+
+def show(_: ShowRequest, result: ShowResult, style: Style) -> Iterator[str]:
+    facts = "  ".join(filter(None, [result.kind, result.date]))
+    title, flags = style.paint(result.title, "bold"), style.paint(" ".join(result.flags), "yellow")
+    yield f"{title}  {style.paint(facts, 'dim')}  {flags}".rstrip()
+    if result.path:
+        lines = f"to line {result.end_line}" if result.end_line > result.line else ""
+        yield f"{style.place(result.path, result.line)} {style.paint(lines, 'dim')}".rstrip()
+    if result.replaces:
+        yield style.paint(f"This is {result.id}, which replaces {result.replaces}", "yellow")
+    if result.superseded_by:
+        yield style.paint(f"Superseded by {result.superseded_by}", "yellow")
+    if result.frontmatter:
+        lines_of_block = ["---", *result.frontmatter.strip("\n").split("\n"), "---"]
+        yield from ["", *(style.paint(line, "dim") for line in lines_of_block)]
+    for text in (result.signature, result.doc, result.text):
+        if text and text.strip():
+            yield from ["", *style.quote(text, indent="")]
+    if result.edges:
+        yield ""
+        yield from table([_direct_edge(edge, result.id, style) for edge in result.edges], style)
+    yield from _notes_on(result.nodes, result.unresolved, result.truncations, style)
+    if result.next_offset is not None:
+        yield style.paint(f"Next page: {style.flag('offset', result.next_offset)}", "dim")
+
+
+def _direct_edge(edge: Edge, shown_id: str, style: Style) -> list[Cell]:
+    if edge.from_ == shown_id:
+        return [(f"--{edge.relation}-->", "dim"), edge.to, _evidence(edge, style)]
+    return [(f"<--{edge.relation}--", "dim"), edge.from_, _evidence(edge, style)]
+
+
+def expand(_: ExpandRequest, result: ExpandResult, style: Style) -> Iterator[str]:
+    if result.mermaid is not None:
+        yield block(result.mermaid).rstrip("\n")
+        return
+    numbers = {node.id: f"[{number}]" for number, node in enumerate(result.nodes, 1)}
+    yield from table([_node_row(numbers[node.id], node, style) for node in result.nodes], style)
+    yield ""
+    rows: list[list[Cell]] = [
+        [f"{numbers[edge.from_]} --{edge.relation}--> {numbers[edge.to]}", _evidence(edge, style)]
+        for edge in result.edges
+    ]
+    yield from table(rows, style) if rows else ["No edges."]
+    yield from _notes_on(result.nodes, result.unresolved, result.truncations, style)
+
+
+def _node_row(number: str, node: GraphNode, style: Style) -> list[Cell]:
+    place = f"{style.file(node.path)}:{node.line}" if node.path else ""
+    origin = f"package {node.package}" if node.package else ""
+    if node.project:
+        origin = f"project {node.project}" + (f" at {node.revision[:8]}" if node.revision else "")
+    name = (node.id, "bold" if node.depth == 0 else None)
+    return [number, (node.kind, "dim"), name, (place, "cyan"), (origin, "dim")]
+
+
+def _evidence(edge: Edge, style: Style) -> Cell:
+    places = [f"{style.file(place.path)}:{place.line}" for place in edge.evidence[:_PLACES_SHOWN]]
+    more = edge.count - len(places)
+    return " ".join(places) + (f" and {more:,} more" if places and more > 0 else ""), "cyan"
+
+
+def _notes_on(
+    nodes: Sequence[GraphNode],
+    unresolved: Sequence[Unresolved],
+    truncations: Sequence[str],
+    style: Style,
+) -> Iterator[str]:
+    """What the edges don't say: dead ends, other projects, and what was left out."""
+    if unresolved:
+        yield from ["", "Unresolved:"]
+        rows: list[list[Cell]] = [
+            [(end.reason, "dim"), end.name, (f"{style.file(end.path)}:{end.line}", "cyan")]
+            for end in unresolved
+        ]
+        yield from table(rows, style, indent="  ")
+    if commands := dict.fromkeys(node.follow_up for node in nodes if node.follow_up):
+        yield from ["", "In other projects:", *(f"  {style.paint(line)}" for line in commands)]
+    if truncations:
+        yield from ["", *(style.paint(f"Truncated: {line}", "yellow") for line in truncations)]

@@ -1,0 +1,132 @@
+"""Putting notes on disk so that no crash or rival process leaves one lost or half written.
+
+The content is complete and flushed under a temporary name before it gets the note's name.
+"""
+
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from memls_engine.errors import MemlsError
+from memls_engine.workspace.disk import real, relative_to
+from memls_engine.workspace.layout import MEMORIES, Layout
+from memls_engine.workspace.stores import PERSONAL
+
+_DRAFT_PREFIX, _DRAFT_SUFFIX = ".memls-", ".tmp"
+_ABANDONED_AFTER_SECONDS = 600
+
+
+def memory_folder(layout: Layout, personal: bool) -> str:
+    """The index path of the folder that new notes go to."""
+    if personal:
+        if layout.store_of(f"@{PERSONAL}") is None:
+            raise MemlsError("the personal store is turned off in your settings")
+        return f"@{PERSONAL}"
+    if layout.root is None:
+        raise MemlsError("no workspace is open: open a folder, or make the memory personal")
+    return MEMORIES
+
+
+def is_writable(layout: Layout, path: str) -> bool:
+    """Other tools' stores are only read."""
+    store = layout.store_of(path)
+    return store is None or store.name == PERSONAL
+
+
+def create_note(layout: Layout, folder: str, stem: str, text: str) -> str:
+    """Write a new note under the first free name, and return its index path."""
+    with _plain_errors(folder):
+        directory = _real_place(layout, folder)
+        directory.mkdir(0o700 if layout.store_of(folder) else 0o777, parents=True, exist_ok=True)
+        _remove_abandoned_drafts(directory)
+        with _draft(directory, text.encode()) as draft:
+            file = _claim_name(draft, stem)
+        _flush_folder(directory)
+    return layout.path_of(file) or f"{folder}/{file.name}"
+
+
+def replace_note(layout: Layout, path: str, old: bytes, new: bytes) -> None:
+    """Give a note new content, unless it no longer holds `old`."""
+    if not is_writable(layout, path):
+        raise MemlsError(f"{path} is in another tool's store, which memls only reads")
+    with _plain_errors(path):
+        file = _real_place(layout, path)
+        mode = stat.S_IMODE(file.stat().st_mode)
+        if not mode & stat.S_IWUSR:
+            raise MemlsError(f"can't write {path}: the file is read-only")
+        with _draft(file.parent, new, mode) as draft:
+            draft.chmod(mode)  # The umask may have taken bits away.
+            if layout.read(path) not in (old, new):
+                raise MemlsError(f"{path} changed while memls was editing it: try again")
+            draft.replace(file)
+        _flush_folder(file.parent)
+
+
+def _real_place(layout: Layout, path: str) -> Path:
+    """Where an index path leads. A link must not carry a write out of its workspace or store."""
+    store = layout.store_of(path)
+    base = store.root if store else layout.root
+    place = real(layout.locate(path))
+    inside = None if base is None else relative_to(place, real(base))
+    if inside is None or ".git" in inside.lower().split("/"):
+        raise MemlsError(f"can't write {path}: it is a link that leads outside the workspace")
+    return place
+
+
+@contextmanager
+def _draft(folder: Path, data: bytes, mode: int = 0o666) -> Iterator[Path]:
+    draft = folder / f"{_DRAFT_PREFIX}{os.urandom(8).hex()}{_DRAFT_SUFFIX}"
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _claim_name(draft: Path, stem: str) -> Path:
+    """Unlike a rename, a hard link fails where the name is taken, and does so atomically."""
+    for number in count(1):
+        file = draft.with_name(f"{stem}.md" if number == 1 else f"{stem}-{number}.md")
+        try:
+            os.link(draft, file)
+        except FileExistsError:
+            continue
+        except OSError:
+            break  # FAT and some network shares have no hard links.
+        return file
+    return draft.rename(draft.with_name(f"{stem}-{os.urandom(6).hex()}.md"))
+
+
+def _flush_folder(folder: Path) -> None:
+    # Windows and some file systems can't; the note is in place, so that is no failure.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A killed process leaves its draft behind."""
+    for draft in folder.glob(f"{_DRAFT_PREFIX}*{_DRAFT_SUFFIX}"):
+        with suppress(FileNotFoundError):  # Its writer has just finished.
+            if time.time() - draft.lstat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                draft.unlink()
+
+
+@contextmanager
+def _plain_errors(path: str) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError as error:
+        raise MemlsError(f"can't write to {path}: it is not a folder") from error
+    except OSError as error:
+        raise MemlsError(f"can't write to {path}: {error.strerror or error}") from error

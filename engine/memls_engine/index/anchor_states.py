@@ -1,0 +1,149 @@
+"""Whether the code that a note is about is still there, and still the same.
+
+The states of saved notes are derived at the end of a sync, so that a search only looks them up.
+"""
+
+import re
+import sqlite3
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from memls_engine.index.anchor_evidence import Evidence
+from memls_engine.index.anchor_targets import Target, find_targets, path_candidates, split_target
+from memls_engine.index.slots import file_sql, root_sql
+from memls_engine.workspace.layout import Layout
+
+State = Literal[
+    "current",  # Found, and the same as recorded, or with nothing recorded to compare.
+    "changed",
+    "moved",  # Gone, but its code is elsewhere or has another name.
+    "missing",
+    "ambiguous",
+    "unindexed",  # The index has no such file. The disk may: see `anchors.path_on_disk`.
+    "ignored",  # Prose, or the code of another workspace.
+]
+
+_PATH_LIKE = re.compile(r"::|^\S*/|\.[A-Za-z]\w{0,7}$")
+
+
+class Claim(NamedTuple):
+    """One `about:` value, with what is needed of its note."""
+
+    note_path: str
+    project: str | None
+    target: str
+    fingerprint: str | None
+
+
+class Verdict(NamedTuple):
+    state: State
+    targets: Sequence[Target] = ()  # One, or the choices of an ambiguous name.
+    settled: bool = False  # Only a change to the target's file can change the state.
+
+    @property
+    def target(self) -> Target | None:
+        return self.targets[0] if len(self.targets) == 1 else None
+
+
+def refresh(db: sqlite3.Connection, layout: Layout) -> bool:
+    """Judge the anchors that a change may have touched. True if any came out otherwise."""
+    rows = db.execute(
+        f"""SELECT anchors.slot, known.state, known.node, known.settled,
+                files.path, notes.project, anchors.target, anchors.fingerprint
+            FROM anchors LEFT JOIN anchor_states AS known ON known.slot = anchors.slot
+            CROSS JOIN files ON files.id = {file_sql("anchors.slot")}
+            CROSS JOIN notes ON notes.slot = {root_sql("anchors.slot")}
+            WHERE known.settled IS NOT 1
+                OR NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.slot = known.node)"""
+    ).fetchall()
+    evidence = Evidence(db, layout)
+    verdicts = judge(evidence, [Claim(*row[4:]) for row in rows])
+    news = []
+    for row, verdict in zip(rows, verdicts, strict=True):
+        state = (row[0], verdict.state, verdict.target and verdict.target.slot, verdict.settled)
+        if state != row[:4]:
+            news.append(state)
+    db.executemany("INSERT OR REPLACE INTO anchor_states VALUES (?, ?, ?, ?)", news)
+    db.executemany("INSERT INTO fingerprints VALUES (?, ?)", evidence.computed.items())
+    return bool(news)
+
+
+def judge(evidence: Evidence, claims: Sequence[Claim]) -> list[Verdict]:
+    found = [
+        []
+        if _is_issue_template(claim)
+        else find_targets(evidence.db, claim.note_path, claim.target)
+        for claim in claims
+    ]
+    pairs = list(zip(claims, found, strict=True))
+    evidence.load(targets[0] for claim, targets in pairs if len(targets) == 1 and _recorded(claim))
+    return [
+        _within_workspace(evidence, claim, _verdict(evidence, claim, targets))
+        for claim, targets in pairs
+    ]
+
+
+def _verdict(evidence: Evidence, claim: Claim, targets: list[Target]) -> Verdict:
+    recorded = _recorded(claim)
+    if not targets:
+        return _verdict_on_absent(evidence, claim, recorded)
+    if len(targets) > 1:
+        # The name was unambiguous when it was confirmed, and the fingerprint tells which it was.
+        same = evidence.with_fingerprint(targets, recorded) if recorded else []
+        return Verdict("current", same) if len(same) == 1 else Verdict("ambiguous", targets)
+    (target,) = targets
+    exact = target.id == claim.target
+    if recorded is None or not target.is_code:
+        return Verdict("current", targets, settled=exact)
+    now = evidence.fingerprint(target)
+    if now is None:
+        return Verdict("current", targets)
+    return Verdict("current" if now == recorded else "changed", targets, settled=exact)
+
+
+def _verdict_on_absent(evidence: Evidence, claim: Claim, recorded: str | None) -> Verdict:
+    written, name = split_target(claim.target)
+    is_prose = len(claim.target.split()) > 1 and not _PATH_LIKE.search(claim.target)
+    if _is_issue_template(claim) or "://" in written or (is_prose and not recorded):
+        return Verdict("ignored")
+    candidates = path_candidates(claim.note_path, written)
+    indexed = next((path for path in candidates if _has_symbols(evidence.db, path)), None)
+    if recorded and candidates:
+        path = indexed or candidates[0]
+        moved = evidence.find_moved(path, name, recorded)
+        if moved is None and not name and "/" not in written:  # Not a file but a bare name.
+            moved = evidence.find_moved(path, written, recorded)
+        if moved:
+            return Verdict("moved", [moved])
+    return Verdict("missing" if indexed else "unindexed")
+
+
+def _within_workspace(evidence: Evidence, claim: Claim, verdict: Verdict) -> Verdict:
+    """A note in a store is seen from every workspace, but its code is in one of them."""
+    layout = evidence.layout
+    if layout.store_of(claim.note_path) is None or verdict.state == "current":
+        return verdict
+    if claim.project is None:
+        is_ours = verdict.state != "unindexed"
+    else:
+        is_ours = layout.root is not None and claim.project.lower() == layout.root.name.lower()
+    return verdict if is_ours else Verdict("ignored")
+
+
+def _recorded(claim: Claim) -> str | None:
+    """The fingerprint, unless a later version of memls wrote it in a form that we can't check."""
+    if claim.fingerprint is None:
+        return None
+    from memls_engine.code.fingerprints import is_comparable
+
+    return claim.fingerprint if is_comparable(claim.fingerprint) else None
+
+
+def _is_issue_template(claim: Claim) -> bool:
+    """GitHub has its own use for `about:` there."""
+    return "issue_template" in claim.note_path.lower()
+
+
+def _has_symbols(db: sqlite3.Connection, path: str) -> bool:
+    sql = "SELECT 1 FROM files WHERE path = ? AND type != 'config' AND skipped IS NULL"
+    return db.execute(sql, (path,)).fetchone() is not None

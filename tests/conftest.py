@@ -27,3 +27,13 @@ def project(tmp_path):
     made = Project(tmp_path / "project")
     yield made
     made.close()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--soak", action="store_true", help="run the long reliability tests")
+
+
+@pytest.fixture
+def scale(request):
+    """`scale(quick, long)`: the first in CI, the second under `make soak`."""
+    return lambda quick, long: long if request.config.getoption("--soak") else quick

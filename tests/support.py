@@ -41,10 +41,10 @@ def isolated_environment(home):
 def eventually(probe, seconds=30):
     """Wait until `probe()` gives something true, and return it. The limit only ends a hang."""
     deadline = time.monotonic() + seconds
-    while not (found := probe()):
+    while not (value := probe()):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
-    return found
+    return value
 
 
 class Project:
@@ -98,3 +98,35 @@ class Project:
     def close(self):
         for workspace in self._opened:
             workspace.close()
+
+
+class Recorder:
+    """A listener for `LiveIndex` that keeps what it hears."""
+
+    def __init__(self):
+        self.stages, self.errors, self.messages = [], [], []
+        self.settlements = 0
+
+    def progress(self, progress):
+        self.stages.append(progress)
+
+    def settled(self, error):
+        self.settlements += 1
+        if error is not None:
+            self.errors.append(error)
+
+    def message(self, text):
+        self.messages.append(text)
+
+
+def ask(workspace, operation, **arguments):
+    """An operation's answer as the JSON that every front end returns."""
+    from memls_engine.api.catalog import call
+    from memls_engine.api.wire import to_json
+
+    return to_json(call(workspace, operation, arguments))
+
+
+def found(workspace, query, **arguments):
+    """The IDs of a search's hits, best first."""
+    return [hit["id"] for hit in ask(workspace, "search", query=query, **arguments)["hits"]]

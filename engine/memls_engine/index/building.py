@@ -8,7 +8,7 @@ from collections.abc import Generator
 from contextlib import closing
 
 from memls_engine.api.indexing import OnProgress, Progress
-from memls_engine.index import code_edges
+from memls_engine.index import anchor_states, code_edges
 from memls_engine.index.commit_days import update_commit_days
 from memls_engine.index.plan import Change, Plan
 from memls_engine.index.prepare import Prepared, Task, prepare
@@ -52,6 +52,7 @@ def carry_out(
     derived = (
         update_commit_days(db, layout.root, plan.heads),
         code_edges.relink(db, on_progress),
+        anchor_states.refresh(db, layout),
     )
     if any(derived):
         writer.note_change()

@@ -2,6 +2,17 @@
 
 from typing import Literal, NamedTuple
 
+LinkStyle = Literal[
+    "inline",  # [text](target), <https://target>
+    "reference",  # [text][label]
+    "image",  # ![text](target)
+    "html",  # <a href="target">, <img src="target">
+    "wiki",  # [[target]], ![[target]]
+    "import",  # Claude Code's @target
+    "include",  # Kiro's #[[file:target]]
+    "memory",  # Serena's `mem:target`
+]
+
 
 class Span(NamedTuple):
     line: int
@@ -26,9 +37,18 @@ class Anchor(NamedTuple):
 
 class Link(NamedTuple):
     section: int  # Index into `Note.sections`.
-    style: Literal["inline", "reference", "wiki", "image"]
-    target: str  # As written, fragment included.
-    span: Span  # Of the target as written, so that a rename can replace it.
+    style: LinkStyle
+    target: str  # With its fragment. Markdown's escapes are undone, but not `%20`.
+    line: int
+    source: tuple[int, int]  # The whole link in UTF-8 bytes of the body; see `link_places`.
+
+
+class Landmark(NamedTuple):
+    """What a fragment can name besides a heading: an HTML `id`, a `{#custom-id}` or a `^block`."""
+
+    section: int
+    name: str
+    line: int
 
 
 class Section(NamedTuple):
@@ -39,11 +59,12 @@ class Section(NamedTuple):
     level: int  # Zero for the root.
     parent: int | None  # Index into `Note.sections`.
     line: int
-    end_line: int
+    end_line: int  # The last line of its own text; for the root, of the whole note.
     text: str  # The Markdown under the heading, up to the next heading of any level.
     text_line: int  # Where `text` starts.
     chunks: tuple[tuple[int, int], ...]  # Slices of `text`, cut at block borders; at least one.
-    mentions: tuple[str, ...]  # Backticked identifiers and paths.
+    mentions: tuple[str, ...]  # Backticked identifiers and paths, without `()` or arguments.
+    heading: str = ""  # As written, with its `#` marks or underline.
 
 
 class Fields(NamedTuple):
@@ -81,3 +102,4 @@ class Note(NamedTuple):
     lead: int  # The section that stands for the note: the root, or its title heading.
     links: tuple[Link, ...]
     problems: tuple[Problem, ...]
+    landmarks: tuple[Landmark, ...] = ()

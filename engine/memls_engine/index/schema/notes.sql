@@ -31,13 +31,14 @@ CREATE TABLE sections (
     slot INTEGER PRIMARY KEY,
     level INTEGER NOT NULL,
     text_line INTEGER NOT NULL,
+    heading TEXT NOT NULL,      -- as written
     text TEXT NOT NULL
 );
 
--- The values of a note's list fields.
+-- The values of a note's list fields, and the file name and title that wiki links find it by.
 CREATE TABLE note_values (
     slot INTEGER PRIMARY KEY,
-    field TEXT NOT NULL,        -- tag, alias, path, supersedes or superseded_by
+    field TEXT NOT NULL,        -- tag, alias, path, supersedes, superseded_by, name or title
     value TEXT NOT NULL,
     folded TEXT NOT NULL        -- for lookups that ignore case
 );
@@ -56,6 +57,25 @@ CREATE TABLE mentions (
     name TEXT NOT NULL          -- a backticked identifier or path
 );
 CREATE INDEX mentions_name ON mentions (name);
+
+-- Links are resolved when they are read, so that creating a target heals them.
+CREATE TABLE links (
+    slot INTEGER PRIMARY KEY,
+    node INTEGER NOT NULL,
+    style TEXT NOT NULL,
+    target TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    key TEXT                    -- see destinations.backlink_key; NULL for a URL
+);
+CREATE INDEX links_key ON links (key) WHERE key IS NOT NULL;
+
+-- What a fragment can name besides a heading.
+CREATE TABLE landmarks (
+    slot INTEGER PRIMARY KEY,
+    node INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    line INTEGER NOT NULL
+);
 
 -- What the parser of a note or a source file could not make sense of.
 CREATE TABLE problems (

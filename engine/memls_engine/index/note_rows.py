@@ -1,0 +1,99 @@
+"""A parsed note as rows of the index."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from memls_engine.index.slots import SLOTS_PER_FILE, Rows
+from memls_engine.notes.destinations import backlink_key
+from memls_engine.notes.model import Note
+from memls_engine.notes.names import fold_name, stem
+
+Row = tuple[Any, ...]
+
+
+def note_rows(first_slot: int, path: str, note: Note) -> Rows:
+    if note.fields.recall == "never":
+        return {}
+    rows: dict[str, Iterable[Row]] = {
+        "notes": [_note(first_slot, note)],
+        "nodes": _nodes(first_slot, path, note),
+        "sections": [(s.level, s.text_line, s.heading, s.text) for s in note.sections],
+        "note_values": _values(path, note),
+        "anchors": [(a.target, a.fingerprint, a.span.line) for a in note.fields.about],
+        "mentions": [
+            (node, name)
+            for node, section in enumerate(note.sections, first_slot)
+            for name in section.mentions
+        ],
+        "links": [
+            (first_slot + section, style, target, line, backlink_key(path, style, target))
+            for section, style, target, line, _ in note.links
+        ],
+        "landmarks": [(first_slot + section, name, line) for section, name, line in note.landmarks],
+        "problems": note.problems,
+    }
+    slots = range(first_slot, first_slot + SLOTS_PER_FILE)
+    return {
+        table: [(slot, *row) for slot, row in zip(slots, values, strict=False)]
+        for table, values in rows.items()
+        if values
+    }
+
+
+def section_id(path: str, note: Note, index: int) -> str:
+    return f"{path}#{note.sections[index].slug}" if index else path
+
+
+def _nodes(first_slot: int, path: str, note: Note) -> list[Row]:
+    return [
+        (
+            section_id(path, note, index),
+            "note",
+            note.fields.kind,
+            section.title or note.fields.title,
+            None if section.parent is None else first_slot + section.parent,
+            section.line,
+            section.end_line,
+        )
+        for index, section in enumerate(note.sections)
+    ]
+
+
+def _note(first_slot: int, note: Note) -> Row:
+    fields = note.fields
+    return (
+        first_slot + note.lead,
+        fields.title,
+        fields.kind,
+        fields.status,
+        fields.recall,
+        fields.sensitivity,
+        fields.audience,
+        fields.boundary,
+        fields.project,
+        fields.kind == "lesson" or "lesson" in map(fold_name, fields.tags),
+        fields.created,
+        fields.updated,
+        fields.valid_until,
+        fields.expires_at,
+        fields.half_life_days,
+        fields.own_id,
+        fields.alias,
+        fields.target,
+        fields.description,
+        note.frontmatter,
+    )
+
+
+def _values(path: str, note: Note) -> list[Row]:
+    fields = note.fields
+    lists = {
+        "name": (stem(path),),
+        "title": (fields.title,),
+        "tag": fields.tags,
+        "alias": fields.aliases,
+        "path": fields.paths,
+        "supersedes": fields.supersedes,
+        "superseded_by": fields.superseded_by,
+    }
+    return [(field, value, fold_name(value)) for field, values in lists.items() for value in values]

@@ -1,0 +1,1 @@
+"""A note's frontmatter, read as text values however it was typed."""

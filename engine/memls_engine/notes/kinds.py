@@ -1,0 +1,45 @@
+"""A note's kind, from our `kind` key or from another tool's word for it."""
+
+from collections.abc import Iterable
+
+from memls_engine.notes.frontmatter.entries import Frontmatter, entry_text, plain_key, quoted
+from memls_engine.notes.origins import Origin
+
+KINDS = ("decision", "preference", "lesson", "fact", "how-to", "event", "note")
+
+_KNOWN = {plain_key(kind): kind for kind in KINDS} | {"adr": "decision"}
+_OPEN_MEMEX = {
+    **dict.fromkeys(("gotcha", "incident", "warning"), "lesson"),
+    **dict.fromkeys(("constraint", "knowledge", "reference", "architecture"), "fact"),
+    **{"workflow": "how-to", "observation": "event", "todo": "note", "instruction": "note"},
+}
+_CLAUDE = {"user": "preference", "feedback": "lesson", "project": "fact", "reference": "fact"}
+_TYPES = {"open-memex": _OPEN_MEMEX, "claude-memory": _CLAUDE}
+
+_NT_TAGS = {"lesson": "lesson", "decision": "decision", "ref": "fact", "rule": "preference"}
+_NT_FOLDERS = {"lessons": "lesson", "decisions": "decision", "ref": "fact", "rules": "preference"}
+
+
+def stated_kind(keys: Frontmatter, origin: Origin, tags: Iterable[str]) -> str | None:
+    if entry := keys.last("kind"):
+        word = plain_key(entry_text(entry))
+        if word in _KNOWN:
+            return _KNOWN[word]
+        # Other tools have a `kind` too, so only a near miss is worth a warning.
+        if meant := near_miss(word, KINDS):
+            keys.warn(entry, f"{quoted(entry_text(entry))} is not a kind: did you mean {meant}?")
+    word = plain_key(keys.text("type") or "")
+    kind = _TYPES.get(origin.format, {}).get(word) or _KNOWN.get(word)
+    return kind or (_nt_kind(origin, tags) if origin.format == "nt" else None)
+
+
+def near_miss(word: str, choices: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word[:40], list(choices), n=1, cutoff=0.8)), None)
+
+
+def _nt_kind(origin: Origin, tags: Iterable[str]) -> str | None:
+    by_tag = [_NT_TAGS.get(tag.lower()) for tag in tags]
+    by_folder = [_NT_FOLDERS.get(folder) for folder in origin.name.split("/")[:-1]]
+    return next(filter(None, by_tag + by_folder), None)

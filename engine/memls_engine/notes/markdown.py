@@ -1,0 +1,126 @@
+"""One pass over a note's body with a CommonMark parser, keeping the little that we need.
+
+Offsets are UTF-8 bytes, as the parser gives them.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from pyromark import Markdown, Options
+
+from memls_engine.notes.model import LinkStyle
+
+# The parser's own wiki links are off: they would swallow `[[1]](url)` and break in tables.
+PARSER = Markdown(
+    options=Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+)
+
+# An event is a one-key dictionary or a bare name. Matching patterns on each of the half million
+# events in 10 MB of notes costs more than parsing them, so they are told apart with `in`.
+Event = tuple[Any, Any]
+
+_REFERENCE_TYPES = ("Reference", "Collapsed", "Shortcut")
+
+
+class Heading(NamedTuple):
+    start: int
+    end: int
+    level: int
+    text: str  # As rendered, without markup.
+
+
+class FoundLink(NamedTuple):
+    start: int
+    end: int
+    style: LinkStyle
+    target: str
+    label: str = ""  # Of a reference link.
+
+
+class Outline:
+    """The parts of a body, each list in document order."""
+
+    def __init__(self, body: str) -> None:
+        self.source = body.encode()
+        self.headings: list[Heading] = []
+        self.links: list[FoundLink] = []
+        self.code_spans: list[tuple[int, int, str]] = []
+        self.code_blocks: list[tuple[int, int]] = []
+        self.html: list[tuple[int, int]] = []
+        self._collect(PARSER.events_with_range(body, merge_text=True))
+
+    def definitions(self) -> dict[str, tuple[int, int]]:
+        """Where each `[label]: target` stands, by `label_key`."""
+        found = PARSER.reference_definitions(self.source.decode())
+        return {
+            label_key(label): (d["span"]["start"], d["span"]["end"]) for label, d in found.items()
+        }
+
+    def _collect(self, events: Iterator[Event]) -> None:
+        for event, where in events:
+            if "Text" in event or "End" in event:
+                continue
+            if "Start" in event:
+                tag = event["Start"]
+                if tag != "Paragraph" and tag != "Item":
+                    self._open(tag, where["start"], where["end"], events)
+            elif "Code" in event:
+                self.code_spans.append((where["start"], where["end"], event["Code"]))
+            elif "InlineHtml" in event:
+                self.html.append((where["start"], where["end"]))
+
+    def _open(self, tag: Any, start: int, end: int, events: Iterator[Event]) -> None:
+        if isinstance(tag, str):
+            if tag == "HtmlBlock":
+                self.html.append((start, end))
+        elif "Link" in tag:
+            self.links.append(_link(tag["Link"], start, end, "inline"))
+        elif "Heading" in tag:
+            inside = _rest_of_heading(events)
+            level = int(tag["Heading"]["level"][1])
+            self.headings.append(Heading(start, end, level, _rendered_text(inside)))
+            self._collect(iter(inside))
+        elif "CodeBlock" in tag:
+            self.code_blocks.append((start, end))
+        elif "Image" in tag:
+            self.links.append(_link(tag["Image"], start, end, "image"))
+
+
+def label_key(label: str) -> str:
+    return " ".join(label.casefold().split())
+
+
+def _link(data: dict[str, str], start: int, end: int, style: LinkStyle) -> FoundLink:
+    if data["link_type"] in _REFERENCE_TYPES:
+        return FoundLink(start, end, "reference", data["dest_url"], data["id"])
+    scheme = "mailto:" if data["link_type"] == "Email" else ""
+    return FoundLink(start, end, style, scheme + data["dest_url"])
+
+
+def _rest_of_heading(events: Iterator[Event]) -> list[Event]:
+    inside = []
+    for event, where in events:
+        if "End" in event and "Heading" in event["End"]:
+            break
+        inside.append((event, where))
+    return inside
+
+
+def _rendered_text(events: Iterable[Event]) -> str:
+    pieces = []
+    images_open = 0
+    for event, _ in events:
+        if "Start" in event:
+            images_open += "Image" in event["Start"]
+        elif "End" in event:
+            images_open -= event["End"] == "Image"
+        elif images_open:
+            continue
+        elif isinstance(event, str):
+            pieces.append("\n")
+        else:
+            pieces.append(event.get("Text") or event.get("Code", ""))
+    return "".join(pieces)

@@ -1,0 +1,40 @@
+"""From a note's text to its structure. Any text is a note: what is wrong becomes a problem."""
+
+from collections.abc import Sequence
+
+from memls_engine.notes.body import parse_body
+from memls_engine.notes.fields import note_fields
+from memls_engine.notes.frontmatter.reading import read_parts
+from memls_engine.notes.model import Note, Section
+from memls_engine.notes.names import fold_name
+from memls_engine.notes.origins import origin_of
+
+MAX_PROBLEMS = 20
+
+
+def parse_note(path: str, text: str, store_format: str = "", personal: bool = False) -> Note:
+    """`text` has `\\n` line ends. In the workspace `store_format` is empty and the path tells it."""
+    origin = origin_of(path, store_format, personal)
+    parts = read_parts(text)
+    body = parse_body(parts.body, parts.body_line, imports=origin.format == "claude")
+    fields = note_fields(path, origin, parts, body)
+    root, *others = body.sections
+    sections = (root._replace(title=fields.title), *others)
+    problems = sorted(set(parts.frontmatter.problems), key=lambda found: (found.line, found))
+    return Note(
+        fields=fields,
+        frontmatter=parts.block.text.removesuffix("\n") if parts.block else "",
+        sections=sections,
+        lead=_lead(sections),
+        links=body.links,
+        problems=tuple(problems[:MAX_PROBLEMS]),
+        landmarks=body.landmarks,
+    )
+
+
+def _lead(sections: Sequence[Section]) -> int:
+    """The first heading stands for the note if it bears the title and opens or spans the note."""
+    if len(sections) == 1 or fold_name(sections[1].title) != fold_name(sections[0].title):
+        return 0
+    spans_the_note = all(section.level > sections[1].level for section in sections[2:])
+    return int(spans_the_note or not sections[0].text)

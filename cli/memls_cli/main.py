@@ -6,7 +6,8 @@ import sys
 from collections.abc import Sequence
 
 from memls_cli import streams
-from memls_engine.errors import MemlsError, UsageError
+from memls_cli.failures import describe_failure
+from memls_engine.errors import UsageError
 
 FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
 
@@ -35,14 +36,6 @@ def run(argv: Sequence[str]) -> int:
         streams.warn(describe_failure(error))
         return WRONG_CALL if isinstance(error, UsageError) else FAILED
     return status
-
-
-def describe_failure(error: Exception) -> str:
-    if isinstance(error, MemlsError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return f"internal error: {type(error).__name__}: {error} (MEMLS_DEBUG=1 shows where)"
 
 
 def _dispatch(argv: Sequence[str]) -> int:

@@ -1,0 +1,124 @@
+"""`memls mcp`: the protocol, on stdio."""
+
+import logging
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import anyio
+from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from memls_cli.escaping import inline
+from memls_cli.failures import describe_failure
+from memls_cli.mcp import guidance
+from memls_cli.mcp.answering import Answer, answer
+from memls_cli.mcp.tools import tools
+from memls_engine.api import catalog
+from memls_engine.api.common import Audience
+from memls_engine.api.wire import from_json
+from memls_engine.errors import MemlsError
+from memls_engine.operations import Access, Workspace
+from memls_engine.version import VERSION
+
+Context = ServerRequestContext[Any]
+
+_PROMPT = types.Prompt(
+    name="recall",
+    title="Recall before work",
+    description="Check the project's memory before a task, and add to it afterwards.",
+    arguments=[types.PromptArgument(name="task", description="The task or question at hand")],
+)
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    read_only: bool = False
+    audience: Audience = "personal"
+    boundary: str | None = None
+
+
+def serve_agents(folder: Path, flags: dict[str, Any]) -> None:
+    """Serve until the client closes stdin."""
+    options = from_json(Options, flags)
+    workspace = Workspace(folder, Access(options.audience, options.boundary, agent=True))
+    try:
+        anyio.run(_Handlers(workspace, options.read_only).serve)
+    finally:
+        workspace.close()
+
+
+class _Handlers:
+    def __init__(self, workspace: Workspace, read_only: bool) -> None:
+        self._workspace = workspace
+        self._read_only = read_only
+        self._tools = tools(read_only)
+        # Calls come in parallel. They queue here, or each would find the other's sync "busy".
+        self._catching_up = threading.Lock()
+
+    async def serve(self) -> None:
+        writing = "" if self._read_only else guidance.WRITING_INSTRUCTIONS
+        server: Server[Any] = Server(
+            "memls",
+            version=VERSION,
+            instructions=guidance.INSTRUCTIONS + writing,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_list_prompts=self._list_prompts,
+            on_get_prompt=self._get_prompt,
+        )
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    async def _list_tools(self, _: Context, __: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list(self._tools.values()))
+
+    async def _call_tool(
+        self, _: Context, call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        if call.name not in self._tools:
+            return _failed(f"no tool {call.name!r} here; the tools are {', '.join(self._tools)}")
+        abandoned = threading.Event()
+        workspace = self._workspace.cancellable(abandoned.is_set)
+        try:
+            given = await anyio.to_thread.run_sync(
+                self._answer, workspace, call, abandon_on_cancel=True
+            )
+        except Exception as error:
+            if not isinstance(error, MemlsError):
+                _log.exception("the tool %s failed", call.name)
+            # A result, not a protocol error, so that the model reads it and can correct its call.
+            return _failed(describe_failure(error))
+        finally:
+            abandoned.set()
+        content: list[types.ContentBlock] = [types.TextContent(text=given.text)]
+        return types.CallToolResult(content=content, structured_content=given.structured)
+
+    def _answer(self, workspace: Workspace, call: types.CallToolRequestParams) -> Answer:
+        request = catalog.parse_request(call.name, call.arguments or {})
+        with self._catching_up:
+            # The server outlives edits to the settings and the arrival of new stores.
+            workspace.reload()
+            caught_up = workspace.catch_up()
+        return answer(workspace, call.name, request, caught_up)
+
+    async def _list_prompts(self, _: Context, __: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=[_PROMPT])
+
+    async def _get_prompt(
+        self, _: Context, asked: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        if asked.name != _PROMPT.name:
+            raise MCPError(types.INVALID_PARAMS, f"no prompt {asked.name!r}; there is: recall")
+        text = guidance.prompt((asked.arguments or {}).get("task"), self._read_only)
+        message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+        return types.GetPromptResult(description=_PROMPT.description, messages=[message])
+
+
+def _failed(message: str) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=inline(message))], is_error=True)

@@ -1,0 +1,1 @@
+"""The conversations that memories were written from: Claude Code and Codex JSONL."""

@@ -1,0 +1,78 @@
+"""The comments in a daily log that name a transcript, and which files they open to an agent."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from memls_engine.api.recall import TranscriptAnchor
+from memls_engine.errors import NotFoundError
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.index.transcripts import visible_texts_naming
+from memls_engine.text.shell import command_line
+from memls_engine.workspace import places
+from memls_engine.workspace.disk import real, relative_to
+from memls_engine.workspace.layout import Layout
+
+# The path is unquoted and may hold spaces. The bounds keep a hostile note from costing time.
+_ANCHOR = re.compile(
+    r"<!-- ?session:\S{0,200}(?: turn:(?P<turn>\S{0,200}))?"
+    r" (?:transcript|rollout):(?P<file>[^\n\0<]{1,1000}?) ?-->"
+)
+
+
+class Anchor(NamedTuple):
+    offset: int  # In the text that holds it.
+    file: str  # Absolute.
+    turn: str | None
+
+    def follow_up(self) -> TranscriptAnchor:
+        turn = ["--turn", self.turn] if self.turn else []
+        command = command_line(["memls", "transcript", self.file, *turn, "--context", "3"])
+        return TranscriptAnchor(self.file, self.turn, command)
+
+
+def anchors_in(text: str, layout: Layout) -> Iterator[Anchor]:
+    for found in _ANCHOR.finditer(text):
+        if file := found["file"].strip():
+            yield Anchor(found.start(), absolute(file, layout), found["turn"] or None)
+
+
+def absolute(file: str, layout: Layout) -> str:
+    """By the text of the path alone: nothing on disk is touched."""
+    if file.startswith(("~/", "~\\")):
+        file = os.path.expanduser(file)
+    return os.path.abspath(os.path.join(layout.root or layout.home, file))
+
+
+def codex_home() -> Path:
+    return places.from_environment("CODEX_HOME", places.user_home() / ".codex")
+
+
+def require_anchor(snapshot: Snapshot, file: str) -> None:
+    """Asked before the disk is, so that an agent can't learn which files exist."""
+    for text in visible_texts_naming(snapshot, os.path.basename(file)):
+        if any(anchor.file == file for anchor in anchors_in(text, snapshot.layout)):
+            return
+    raise NotFoundError(f"no visible memory anchors the transcript {file}")
+
+
+def confined(file: str, layout: Layout) -> Path:
+    """The real file, if it is JSONL in the workspace or in an agent's transcript folder.
+
+    Notes are untrusted, so an anchor alone opens nothing.
+    """
+    home = places.user_home()
+    folders = [
+        places.from_environment("CLAUDE_CONFIG_DIR", home / ".claude") / "projects",
+        codex_home() / "sessions",
+        codex_home() / "archived_sessions",
+        *([layout.root] if layout.root else []),
+    ]
+    target = real(file)
+    if target.suffix.lower() != ".jsonl":
+        raise NotFoundError(f"{file} is not a JSONL transcript")
+    if all(relative_to(target, real(folder)) is None for folder in folders):
+        raise NotFoundError(f"{file} is outside the workspace and the agents' transcript folders")
+    return target

@@ -1,6 +1,5 @@
 """Eight processes search, index and remember at once."""
 
-import itertools
 import multiprocessing
 import os
 import time
@@ -45,10 +44,9 @@ def remember(workspace, root, name, turn):
 
 def keep_doing(action, root, name, seconds):
     workspace, deadline, results = Workspace(root), time.monotonic() + seconds, []
-    for turn in itertools.count():
-        results.append(action(workspace, root, name, turn))
-        if time.monotonic() > deadline:
-            return results
+    while not results or time.monotonic() < deadline:
+        results.append(action(workspace, root, name, len(results)))
+    return results
 
 
 def test_nothing_is_locked_lost_doubled_or_half_seen(project, scale):

@@ -1,4 +1,4 @@
-"""The result of `status`. Times are ISO 8601, in local time with its offset."""
+"""The request and result of `status`. Times are ISO 8601, in local time with its offset."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,6 +7,11 @@ from memls_engine.api.hook import HookResult
 from memls_engine.api.indexing import Skipped
 
 Freshness = Literal["Current", "Outdated", "Unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class StatusRequest:
+    """`status` takes no arguments."""
 
 
 @dataclass(frozen=True, slots=True)

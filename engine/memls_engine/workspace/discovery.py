@@ -2,18 +2,18 @@
 
 import os
 import stat
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from memls_engine.workspace import globs
-from memls_engine.workspace.disk import NOT_A_FILE, is_link, relative_to
+from memls_engine.workspace.disk import NOT_A_FILE, is_link, printable, relative_to
 from memls_engine.workspace.file_types import file_type, is_test
 from memls_engine.workspace.layout import Layout
 from memls_engine.workspace.rules import NEVER_WANTED, Rules, root_rules
 from memls_engine.workspace.settings import USER_FILE
 from memls_engine.workspace.stores import Store
 
-__all__ = ["Listing", "file_type", "is_test", "list_files", "list_folders"]
+__all__ = ["Listing", "file_type", "is_test", "list_files", "visit_folders"]
 
 
 class Listing(NamedTuple):
@@ -31,26 +31,26 @@ class Folder(NamedTuple):
 
 def list_files(layout: Layout, only: Collection[str] | None = None) -> Listing:
     """Every file of the workspace and the stores, or those at or under the index paths `only`."""
-    walk = _Walk(layout, with_files=True)
+    walk = _Walk(layout)
     walk.run(only)
     return Listing(walk.files, walk.skipped, tuple(sorted(walk.repositories)))
 
 
-def list_folders(layout: Layout, only: Collection[str] | None = None) -> list[Folder]:
-    """The folders in which `list_files` looks, empty ones too."""
-    walk = _Walk(layout, with_files=False)
-    walk.run(only)
-    return walk.folders
+def visit_folders(
+    layout: Layout, visit: Callable[[Folder], None], only: Collection[str] | None = None
+) -> None:
+    """Call `visit` for each folder in which `list_files` looks, before looking into it."""
+    _Walk(layout, visit).run(only)
 
 
 class _Walk:
-    def __init__(self, layout: Layout, with_files: bool) -> None:
+    def __init__(self, layout: Layout, visit: Callable[[Folder], None] | None = None) -> None:
         self.files: dict[str, os.stat_result] = {}
         self.skipped: dict[str, str] = {}
         self.repositories: set[str] = set()
-        self.folders: list[Folder] = []
         self._layout = layout
-        self._with_files = with_files
+        self._visit_folder = visit
+        self._with_files = visit is None
         self._entered: dict[str, Folder | None] = {}
         self._nested_roots = _nested_roots(layout)
         exclude = layout.settings.exclude
@@ -100,6 +100,8 @@ class _Walk:
         pending = [top] if top else []
         while pending:
             folder = pending.pop()
+            if self._visit_folder:
+                self._visit_folder(folder)
             try:
                 with os.scandir(folder.location) as scan:
                     entries = list(scan)
@@ -108,7 +110,6 @@ class _Walk:
             except OSError as error:
                 self._skip(folder.prefix.rstrip("/") or ".", f"can't be listed: {error.strerror}")
                 continue
-            self.folders.append(folder)
             for entry in entries:
                 if not entry.is_file(follow_symlinks=False):
                     found = _lstat(entry.path)
@@ -205,7 +206,7 @@ class _Walk:
             self._skip(path, "its name is not valid Unicode; rename it")
 
     def _skip(self, path: str, reason: str) -> None:
-        self.skipped[_printable(path)] = _printable(reason)
+        self.skipped[printable(path)] = printable(reason)
 
 
 def _nested_roots(layout: Layout) -> set[str]:
@@ -244,9 +245,4 @@ def _lstat_exactly(location: str, name: str) -> os.stat_result | None:
 
 
 def _is_text(path: str) -> bool:
-    return _printable(path) == path
-
-
-def _printable(text: str) -> str:
-    """Bytes of a name that are not UTF-8, which SQLite and JSON refuse, spelled as `\\xe9`."""
-    return os.fsencode(text).decode("utf-8", "backslashreplace")
+    return printable(path) == path

@@ -36,6 +36,19 @@ def read_optional(file: str | Path) -> bytes:
         return b""
 
 
+def read_json_object(file: Path) -> dict[str, object]:
+    """Another program's settings. That program reports it if they are malformed."""
+    if not (data := read_optional(file)):
+        return {}
+    import json
+
+    try:
+        value = json.loads(data)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
 def is_link(found: os.stat_result) -> bool:
     """Whether `lstat` saw a symbolic link, or a Windows junction."""
     if sys.platform == "win32" and found.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
@@ -54,3 +67,20 @@ def relative_to(file: str | Path, folder: str | Path) -> str | None:
 def real(path: str | Path) -> Path:
     """An absolute path without links. Unlike `Path.resolve`, a loop of links is no error."""
     return Path(os.path.realpath(path))
+
+
+def stat_stamp(found: os.stat_result) -> tuple[int, ...]:
+    """Differs whenever the file may have changed."""
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
+def file_stamp(file: Path) -> tuple[int, ...] | None:
+    try:
+        return stat_stamp(os.stat(file))
+    except OSError:
+        return None
+
+
+def printable(text: str) -> str:
+    """Bytes of a name that are not UTF-8, which SQLite and JSON refuse, spelled as `\\xe9`."""
+    return text.encode(errors=sys.getfilesystemencodeerrors()).decode(errors="backslashreplace")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from memls_engine.errors import MemlsError
 from memls_engine.workspace import places
-from memls_engine.workspace.disk import read_optional, real, relative_to
+from memls_engine.workspace.disk import file_stamp, read_optional, real, relative_to
 from memls_engine.workspace.repository import (
     Repository,
     enclosing_repository,
@@ -35,7 +35,7 @@ def head(root: Path) -> str | None:
 
 def tracked_paths(repository: Repository) -> list[str]:
     """The files and submodules in Git's index, sorted."""
-    return _tracked_paths(repository, _stamp(repository.git_dir / "index"))
+    return _tracked_paths(repository, file_stamp(repository.git_dir / "index"))
 
 
 @lru_cache(maxsize=32)
@@ -134,17 +134,24 @@ def _changes(repository: Repository, pathspecs: list[str]) -> Iterator[tuple[str
                     yield field.removeprefix("\n"), day
 
 
-def uncommitted_paths(repository: Repository) -> list[str] | None:
-    """What differs from HEAD, staged or not, new files included. None if Git can't tell."""
+def uncommitted_paths(root: Path) -> list[str] | None:
+    """What differs from HEAD under `root`, staged or not, or is new. None if Git can't tell."""
     from memls_engine.workspace.git_command import run_git, without_filters
 
+    repository = enclosing_repository(root)
+    if repository is None:
+        return None
+    folder = relative_to(root, repository.top)
+    prefix = f"{folder}/" if folder else ""
     options = ("--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=all")
     try:
         settings = without_filters(repository.top)
         output = run_git(repository.top, "status", *options, settings=settings)
     except MemlsError:
         return None
-    return [entry[3:] for entry in output.split("\0")[:-1]]
+    paths = [entry[3:] for entry in output.split("\0")[:-1]]
+    # A name that ends in `/` is a nested repository, which answers for itself.
+    return [p.removeprefix(prefix) for p in paths if p.startswith(prefix) and not p.endswith("/")]
 
 
 def _ask(repository: Repository, *arguments: str) -> str:
@@ -155,11 +162,3 @@ def _ask(repository: Repository, *arguments: str) -> str:
         return run_git(repository.top, *arguments)
     except GitError:
         return ""
-
-
-def _stamp(file: Path) -> tuple[int, ...] | None:
-    try:
-        found = os.stat(file)
-    except OSError:
-        return None
-    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns

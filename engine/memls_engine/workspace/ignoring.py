@@ -50,7 +50,7 @@ class IgnoreFile:
         """Whether the last rule that matches ignores the path; None if none matches."""
         if self._ignore_case:
             path, name = path.lower(), name.lower()
-        candidates = [*self._by_name.get(name, ())]
+        candidates: list[_Rule] = [*self._by_name.get(name, ())]
         if name.endswith(self._endings):
             for ending in filter(name.endswith, self._endings):
                 candidates += self._by_ending[ending]

@@ -20,6 +20,21 @@ class Repository(NamedTuple):
     def ignores_case(self) -> bool:
         return bool(re.search(r"(?i)\signorecase *= *true", self.config_text()))
 
+    def origin_url(self) -> str | None:
+        section = self.config_text().partition('[remote "origin"]')[2].partition("\n[")[0]
+        found = section and re.search(r'(?im)^[ \t]*+url *= *"?([^"\r\n]+)', section)
+        return found[1].strip() if found else None
+
+    def main_work_tree(self) -> Path:
+        """For a linked work tree, the one that it was made from, if that one knows of it."""
+        is_linked = self.git_dir.parent == self.common_dir / "worktrees"
+        if (
+            is_linked
+            and real(self.git_dir / _first_line(self.git_dir / "gitdir")).parent == self.top
+        ):
+            return self.common_dir.parent if self.common_dir.name == ".git" else self.common_dir
+        return self.top
+
     def head_ref(self) -> str:
         """The branch that is checked out, as `refs/heads/main`, or else a revision."""
         return _first_line(self.git_dir / "HEAD").removeprefix("ref:").strip()

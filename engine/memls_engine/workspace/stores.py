@@ -1,28 +1,135 @@
-"""Folders of notes beside the workspace: the personal store, other tools', and named ones."""
+"""Folders of notes beside the workspace: the personal store, other tools', and named ones.
 
+Every command looks the stores up, so this only works out where they would be.
+"""
+
+import os
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from memls_engine.workspace.settings import Settings
+from memls_engine.workspace import basic_memory, claude, open_memex, places
+from memls_engine.workspace.disk import real
+from memls_engine.workspace.places import from_environment
+from memls_engine.workspace.settings import NamedStore, Settings
 
 PERSONAL = "personal"
-KNOWN_STORES = (PERSONAL,)
-FORMATS = ("markdown",)
+FORMATS = (
+    "markdown",
+    "memls",
+    "basic-memory",
+    "claude",
+    "claude-memory",
+    "cline",
+    "codex",
+    "copilot",
+    "kiro",
+    "memsearch",
+    "nt",
+    "open-memex",
+    "serena",
+)
+# Each tool's store has the name of its format.
+KNOWN_STORES = (PERSONAL, *FORMATS[2:])
+
+# The formats of instruction files, which dotfile managers put in place as links.
+_LINKED_FORMATS = ("claude", "cline", "codex", "copilot", "kiro")
 
 
 class Store(NamedTuple):
     name: str  # Its files have the paths `@name/...`.
     root: Path  # Need not exist yet.
     format: str
-    personal: bool  # Its notes default to the personal audience.
-    entries: tuple[str, ...] = ()  # The names in `root` that belong to it; empty for all.
-    follows_links: bool = False  # A linked file is read, as dotfile managers need.
+    personal: bool = True  # Its notes default to the personal audience.
+    entries: tuple[str, ...] = ()  # Globs for the names in `root` that belong to it; empty for all.
     named: bool = False  # It comes from the user's settings.
+
+    @property
+    def follows_links(self) -> bool:
+        return self.format in _LINKED_FORMATS and not self.named
 
     def holds(self, inside: str) -> bool:
         """Whether a path from `root` belongs to the store."""
-        return not self.entries or inside.partition("/")[0] in self.entries
+        name = inside.partition("/")[0]
+        return not self.entries or any(
+            fnmatchcase(name, e) if "*" in e else name == e for e in self.entries
+        )
+
+    def exists(self) -> bool:
+        if not os.path.isdir(self.root):
+            return False
+        return not self.entries or any(any(self.root.glob(entry)) for entry in self.entries)
 
 
 def find_stores(root: Path | None, home: Path, settings: Settings) -> tuple[Store, ...]:
-    return (Store(PERSONAL, home, "memls", personal=True),)
+    """The stores that are turned on. Turning a tool's store off turns off all of that tool's."""
+    off = settings.stores_off
+    return tuple(
+        store
+        for store in all_stores(root, home, settings)
+        if store.name not in off and (store.named or store.format not in off)
+    )
+
+
+def all_stores(root: Path | None, home: Path, settings: Settings) -> list[Store]:
+    """Of two with the same name or the same files, the user's choice stands."""
+    stores = [Store(PERSONAL, home, "memls")]
+    named = [_named_store(store) for store in settings.named_stores if _applies(store, root)]
+    for store in (*named, *_tool_stores(root)):
+        if not any(store.name == seen.name or _covers(seen, store) for seen in stores):
+            stores.append(store)
+    return stores
+
+
+def tool_settings_files() -> list[Path]:
+    """Other tools' files and folders that say where their stores are."""
+    return [claude.settings_file(), basic_memory.config_file(), open_memex.memories_folder()]
+
+
+def _applies(store: NamedStore, root: Path | None) -> bool:
+    return not store.workspaces or any(root and root.is_relative_to(w) for w in store.workspaces)
+
+
+def _named_store(store: NamedStore) -> Store:
+    store_format = store.format or (store.name if store.name in FORMATS else "markdown")
+    return Store(store.name, store.path, store_format, store.personal, named=True)
+
+
+def _covers(one: Store, other: Store) -> bool:
+    return one.root == other.root and all(map(one.holds, other.entries or ("",)))
+
+
+def _tool_stores(root: Path | None) -> Iterator[Store]:
+    home = places.user_home()
+    yield _tool("claude", claude.config_folder(), "CLAUDE.md", "rules")
+    if root is not None:
+        yield _tool("claude-memory", claude.memory_folder(root))
+    codex = from_environment("CODEX_HOME", home / ".codex")
+    yield _tool("codex", codex, "AGENTS.md", "AGENTS.override.md")
+    copilot = from_environment("COPILOT_HOME", home / ".copilot")
+    yield _tool("copilot", copilot, "copilot-instructions.md", "instructions")
+    yield from _copilot_folders()
+    yield _tool("kiro", home / ".kiro/steering")
+    yield _tool("cline", home / "Documents/Cline/Rules")
+    serena = from_environment("SERENA_HOME", home / ".serena")
+    yield _tool("serena", serena / "memories", "global")
+    yield _tool("nt", from_environment("NT_DIR", places.xdg_data() / "nt"), "notes")
+    memex = open_memex.memories_folder()
+    yield _tool("open-memex", memex, *open_memex.scope_keys(memex, root))
+    if folder := os.environ.get("MEMSEARCH_DIR"):
+        location = (root or home) / os.path.expanduser(folder)
+        if root is None or real(location) != root / ".memsearch":
+            yield _tool("memsearch", location, "memory", "PROJECT.md", "USER.md")
+    for name, project in basic_memory.projects(root):
+        yield Store(name, real(project), "basic-memory")
+
+
+def _tool(name: str, folder: Path, *entries: str) -> Store:
+    return Store(name, real(folder), name, entries=entries)
+
+
+def _copilot_folders() -> Iterator[Store]:
+    folders = os.environ.get("COPILOT_CUSTOM_INSTRUCTIONS_DIRS", "").split(",")
+    for number, folder in enumerate(filter(None, map(str.strip, folders)), start=2):
+        yield Store(f"copilot-{number}", real(os.path.expanduser(folder)), "copilot")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from memls_engine.code.facts import Facts
+
 
 class Symbol(NamedTuple):
     name: str
@@ -14,12 +16,25 @@ class Symbol(NamedTuple):
     name_column: int
     signature: str
     doc: str
-    identifiers: str  # The distinct identifiers of the body, split by spaces.
+    identifiers: str  # The distinct words of the body, less nested symbols, split by spaces.
+
+
+class Problem(NamedTuple):
+    code: str
+    line: int
+    message: str
 
 
 class SourceFile(NamedTuple):
     language: str
     doc: str
+    identifiers: str  # Of the code outside every symbol.
     line_count: int
     symbols: tuple[Symbol, ...]
-    error_line: int | None  # The first syntax error; the symbols are what could be recovered.
+    problems: tuple[Problem, ...]  # The symbols and facts are what could be recovered.
+    facts: Facts
+
+
+def symbol_id(path: str, qualified_name: str) -> str:
+    """The public ID of a symbol, or of the file for an empty name."""
+    return f"{path}::{qualified_name}" if qualified_name else path

@@ -8,25 +8,32 @@ class Language(NamedTuple):
     extensions: tuple[str, ...]
     grammar: str  # `module:function` of the tree-sitter wheel, imported on first use.
     queries: tuple[str, ...]  # Files of code/queries, without `.scm`.
+    family: str = ""  # "python" and "script" have code of their own, for imports and types.
 
 
 _JAVASCRIPT = ("ecmascript", "javascript", "jsx")
 _TYPESCRIPT = ("ecmascript", "typescript")
 
 LANGUAGES = (
-    Language("python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", ("python",)),
+    Language(
+        "python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", ("python",), "python"
+    ),
     Language(
         "typescript",
         (".ts", ".mts", ".cts"),
         "tree_sitter_typescript:language_typescript",
         _TYPESCRIPT,
+        "script",
     ),
-    Language("tsx", (".tsx",), "tree_sitter_typescript:language_tsx", (*_TYPESCRIPT, "jsx")),
+    Language(
+        "tsx", (".tsx",), "tree_sitter_typescript:language_tsx", (*_TYPESCRIPT, "jsx"), "script"
+    ),
     Language(
         "javascript",
         (".js", ".jsx", ".mjs", ".cjs"),
         "tree_sitter_javascript:language",
         _JAVASCRIPT,
+        "script",
     ),
     Language("go", (".go",), "tree_sitter_go:language", ("go",)),
     Language("rust", (".rs",), "tree_sitter_rust:language", ("rust",)),

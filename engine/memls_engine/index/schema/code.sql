@@ -8,3 +8,36 @@ CREATE TABLE symbols (
     doc TEXT NOT NULL
 );
 CREATE INDEX symbols_name ON symbols (name);
+
+-- What a code file says about names, in its root slot; see code/facts.py.
+CREATE TABLE code_facts (slot INTEGER PRIMARY KEY, interface BLOB NOT NULL, body BLOB NOT NULL);
+
+-- The edges that start in a file.
+CREATE TABLE code_edges (
+    slot INTEGER PRIMARY KEY,
+    source TEXT NOT NULL,       -- a qualified name, or '' for the file
+    target TEXT NOT NULL,       -- a public ID
+    relation TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    lines TEXT NOT NULL         -- the first few, split by spaces
+);
+CREATE INDEX code_edges_target ON code_edges (target);
+
+-- How each code file was last linked. A row outlives an edit to its file, to be compared with.
+CREATE TABLE code_links (
+    path TEXT PRIMARY KEY,
+    interface_digest BLOB NOT NULL,
+    consulted BLOB NOT NULL     -- hashes of what was looked at or looked for
+);
+
+-- In the root slot: what linking left over, and totals for `status`.
+CREATE TABLE code_leftovers (
+    slot INTEGER PRIMARY KEY,
+    edge_count INTEGER NOT NULL,
+    unresolved_count INTEGER NOT NULL,
+    externals TEXT NOT NULL,    -- IDs, one a line
+    unresolved BLOB NOT NULL
+);
+
+-- Paths that changed since the last linking.
+CREATE TABLE code_pending (path TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -1,0 +1,37 @@
+"""Whether a place in a source file is prose (a comment or a string) or code."""
+
+from functools import lru_cache
+
+from memls_engine.code.syntax import Syntax
+from memls_engine.workspace.languages import language_of
+
+_PROSE = ("comment", "string", "heredoc_body", "jsx_text")
+_CODE_IN_PROSE = ("interpolation", "template_substitution", "string_type")
+
+
+@lru_cache(maxsize=2)
+def buffer_syntax(path: str, text: str) -> Syntax:
+    """An editor asks many things about one version of a buffer."""
+    return Syntax(path, text)
+
+
+def in_comment_or_string(path: str, text: str, line: int, column: int) -> bool:
+    """Whether what is typed at this place would be part of a comment or a string."""
+    if language_of(path) is None:
+        return False
+    syntax = buffer_syntax(path, text)
+    offset = syntax.offset(line, column)
+    if offset == 0:
+        return False
+    typed = syntax.root.descendant_for_byte_range(offset - 1, offset)
+    node, inside = syntax.root, False
+    while typed and node != typed and (child := node.child_with_descendant(typed)):
+        node = child
+        if node.type in _CODE_IN_PROSE:
+            inside = False
+        elif node.is_named and any(word in node.type for word in _PROSE):
+            closers = (b"*/", b"\n") if "comment" in node.type else (b'"', b"'", b"`")
+            if offset == node.end_byte and syntax.source.endswith(closers, 0, offset):
+                return False
+            inside = True
+    return inside

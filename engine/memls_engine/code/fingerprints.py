@@ -1,0 +1,81 @@
+"""A hash of what a symbol says, whatever its name, place, comments and formatting.
+
+Fingerprints are written into notes, so they are a stored format: a change to what is hashed
+needs a new `VERSION`. Only the text of tokens is hashed, never a grammar's names for them.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+
+from memls_engine.code.outline import Definition, Outline
+from memls_engine.code.syntax import Syntax
+from memls_engine.code.tokens.plain import Tokeniser
+from memls_engine.code.tokens.python import PythonTokeniser
+from memls_engine.code.tokens.script import ScriptTokeniser
+from memls_engine.workspace.languages import language_of
+
+VERSION = "v1"
+
+_TOKENISERS = {"python": PythonTokeniser, "script": ScriptTokeniser}
+_OWN_NAME = "\0name"
+_SELF = (["self", "."], ["cls", "."], ["this", "."], ["this", "->"], ["Self", "::"])
+
+
+def fingerprints(path: str, text: str, names: Iterable[str] | None = None) -> dict[str, str]:
+    """By qualified name, with "" for the whole file. Names that the file lacks are left out."""
+    language = language_of(path)
+    if language is None:
+        return {"": _hash(_data_tokens(path, text))} if names is None or "" in names else {}
+    syntax = Syntax(path, text)
+    tokeniser = _TOKENISERS.get(language.family, Tokeniser)(syntax)
+    definitions = Outline(syntax).definitions
+    found = {}
+    for name in ["", *definitions] if names is None else names:
+        if not name:
+            found[name] = _hash(tokeniser.tokens(syntax.root))
+        elif name in definitions:
+            found[name] = _hash(_symbol_tokens(tokeniser, definitions[name]))
+    return found
+
+
+def is_comparable(recorded: str) -> bool:
+    """False for a fingerprint of another version, which says nothing about today's code."""
+    return recorded.startswith(f"{VERSION}-")
+
+
+def _symbol_tokens(tokeniser: Tokeniser, definition: Definition) -> Iterator[str]:
+    for part in definition.parts:
+        tokens = []
+        node = part.first
+        while node != part.last and (following := node.next_named_sibling):
+            tokens += tokeniser.tokens(node)
+            node = following
+        tokens += tokeniser.tokens(part.last, {part.name.id: _OWN_NAME} if part.name else {})
+        # A symbol that moves to another file often gains an `export` on the way.
+        if part.last.type == "export_statement":
+            tokens.remove("export")
+        for place, token in enumerate(tokens):
+            before = tokens[max(place - 2, 0) : place] if token == definition.name else None
+            yield _OWN_NAME if before is not None and _is_own(definition, before) else token
+
+
+def _is_own(definition: Definition, before: list[str]) -> bool:
+    """Whether a word spelled like the symbol is a recursive use, which a rename changes too."""
+    if definition.kind in ("method", "field"):
+        return before in _SELF
+    return before[-1:] not in (["."], ["?."], ["->"])
+
+
+def _data_tokens(path: str, text: str) -> list[str]:
+    lines = [line.rstrip() for line in text.split("\n") if line.strip()]
+    if not path.lower().endswith(".json"):
+        return lines
+    try:
+        return [json.dumps(json.loads(text))]
+    except (ValueError, RecursionError):
+        return lines
+
+
+def _hash(tokens: Iterable[str]) -> str:
+    return f"{VERSION}-{sha256(json.dumps([*tokens]).encode()).hexdigest()[:16]}"

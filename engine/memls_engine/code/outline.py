@@ -1,0 +1,227 @@
+"""A file's symbols and their nesting, from the captures that docs/code-graph.md lists."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from memls_engine.code.regions import Regions
+from memls_engine.code.syntax import Syntax, assigned_value, unwrap
+
+MAX_NESTING = 32
+INLINE_NAME = "<inline>"
+
+CALLABLE_KINDS = frozenset({"function", "method"})
+TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
+_DATA_KINDS = frozenset({"variable", "constant", "field"})
+# When several patterns capture one node, the last of these wins.
+_KINDS = (
+    *("owner", "variable", "constant", "field", "macro", "type", "module", "enum", "trait"),
+    *("struct", "interface", "class", "member", "prototype", "assigned", "function", "method"),
+    "import",
+)
+_NOT_IN_FUNCTIONS = _DATA_KINDS | {"member", "prototype", "owner"}
+_EXPORT_OBJECTS = ("exports", "module")
+_TYPE_ARGUMENTS = re.compile(r"<[^<>]*(?:<[^<>]*>[^<>]*)*>(?=::|$)")
+
+
+class Part(NamedTuple):
+    """One place where a symbol is written. Overloads are the parts of one symbol."""
+
+    node: Node
+    name: Node | None
+    first: Node  # With the keywords, decorators and attributes before it.
+    last: Node  # `node`, or the statement around it.
+
+
+class Definition:
+    __slots__ = ("depth", "key", "kind", "name", "owner_key", "parts")
+
+    def __init__(self, name: str, key: str, kind: str, owner_key: str, depth: int) -> None:
+        self.name = name
+        self.key = key  # The qualified name.
+        self.kind = kind
+        self.owner_key = owner_key
+        self.depth = depth
+        self.parts: list[Part] = []
+
+
+class _Candidate(NamedTuple):
+    start: int
+    negative_end: int  # So that the outer of two comes first.
+    kind: str  # Empty for a function with no name.
+    node: Node
+    names: list[Node]
+
+
+class _Open(NamedTuple):
+    end: int
+    owner: Definition
+    in_function: bool
+    place: int  # Tells apart the anonymous functions of one owner.
+
+
+class Outline:
+    def __init__(self, syntax: Syntax) -> None:
+        self._syntax = syntax
+        self.file = Definition("", "", "file", "", 0)
+        self.definitions: dict[str, Definition] = {}
+        self.by_node: dict[int, Definition] = {}  # Also by the function or class it is set to.
+        self._same_place: dict[tuple[int, str], Definition] = {}
+        self._repeats: Counter[str] = Counter()
+        self._functions = {node.id for node in syntax.captures.get("function", ())}
+        self._wrappers = {node.id for node in syntax.captures.get("wrapper", ())}
+        self._attributes = {node.id for node in syntax.captures.get("attribute", ())}
+        self._qualifiers: dict[int, str] = {}
+        self._ranges: list[tuple[int, int, Definition]] = []
+        self._nest(self._candidates())
+        self._ranges.sort(key=lambda found: (found[0], -found[1]))
+        self.regions = Regions(self.file, self._ranges)
+
+    def parent(self, definition: Definition) -> Definition | None:
+        key = definition.owner_key
+        while key and key not in self.definitions:
+            key = key.rpartition(".")[0]
+        return self.definitions.get(key)
+
+    def _candidates(self) -> list[_Candidate]:
+        found = {
+            node.id: _Candidate(node.start_byte, -node.end_byte, kind, node, [])
+            for kind in _KINDS
+            for node in self._syntax.captures.get(f"definition.{kind}", ())
+        }
+        ordered = sorted(found.values(), key=_position)
+        around = Regions[_Candidate | None](None, ((c.start, -c.negative_end, c) for c in ordered))
+        for name in self._syntax.captured("name"):
+            candidate = around.at(name.start_byte)
+            if candidate and name not in candidate.names[-1:]:
+                candidate.names.append(name)
+        for qualifier in self._syntax.captures.get("qualifier", ()):
+            if candidate := around.at(qualifier.start_byte):
+                self._qualifiers[candidate.node.id] = self._syntax.text(qualifier)
+        invoked = {unwrap(node).id for node in self._syntax.captures.get("invoked", ())}
+        for node in self._syntax.captures.get("function", ()):
+            if node.id not in found:
+                kind = "inline" if node.id in invoked else ""
+                ordered.append(_Candidate(node.start_byte, -node.end_byte, kind, node, []))
+        return sorted(ordered, key=_position)
+
+    def _nest(self, candidates: list[_Candidate]) -> None:
+        stack = [_Open(len(self._syntax.source) + 1, self.file, False, 0)]
+        for start, negative_end, kind, node, names in candidates:
+            while stack[-1].end <= start:
+                stack.pop()
+            around = stack[-1]
+            if not kind:
+                place = around.place if node.id in self.by_node else node.id
+                stack.append(_Open(-negative_end, around.owner, True, place))
+            elif kind == "import" or (around.in_function and kind in _NOT_IN_FUNCTIONS):
+                continue
+            elif around.owner.depth < MAX_NESTING:
+                for definition in self._define(kind, node, names, around):
+                    # `typedef struct node {...} node_t` names two things side by side.
+                    if not (kind == "type" and names[0].start_byte > _body_start(node)):
+                        in_function = definition.kind in CALLABLE_KINDS
+                        stack.append(_Open(-negative_end, definition, in_function, 0))
+
+    def _define(
+        self, kind: str, node: Node, names: list[Node], around: _Open
+    ) -> Iterator[Definition]:
+        if kind == "inline":
+            name = node.child_by_field_name("name")
+            text = self._syntax.text(name) if name else INLINE_NAME
+            yield self._add("function", node, name, text, around._replace(place=node.id))
+            return
+        # Several names, as in `int width, height`, are siblings and hold no symbols themselves.
+        made = [self._add(kind, node, name, self._syntax.text(name), around) for name in names]
+        yield from made[:1]
+
+    def _add(
+        self, kind: str, node: Node, name: Node | None, text: str, around: _Open
+    ) -> Definition:
+        owner_key = around.owner.key
+        qualifier = self._qualifiers.get(node.id, "")
+        if kind == "assigned" and qualifier in _EXPORT_OBJECTS:
+            text = "default" if (qualifier, text) == ("module", "exports") else text
+            qualifier = ""
+        elif name and ("::" in text or text.endswith(">")):
+            qualifier, _, text = _TYPE_ARGUMENTS.sub("", text).rpartition("::")
+        if qualifier:
+            owner_key = _joined(owner_key, qualifier.replace("::", ".").strip("."))
+        text = " ".join(text.strip("'\"").split()) or "_"
+        key = _joined(owner_key, text)
+        if kind == "owner":
+            return Definition(text, key, kind, owner_key, around.owner.depth + 1)
+
+        value = assigned_value(node)
+        value = value and unwrap(value)
+        holds_function = kind in _DATA_KINDS and value and value.id in self._functions
+        if holds_function or kind in ("prototype", "assigned"):
+            kind = "function"
+        kind = _refined(kind, text, bool(qualifier), around)
+        definition = self._same_place.get((around.place, key))
+        if definition is None:
+            definition = Definition(
+                text, self._unique(key), kind, owner_key, around.owner.depth + 1
+            )
+            self.definitions[definition.key] = self._same_place[around.place, key] = definition
+        elif definition.kind in _DATA_KINDS and kind not in _DATA_KINDS:
+            definition.kind = kind
+        part = self._part(node, name)
+        definition.parts.append(part)
+        self._ranges.append((part.first.start_byte, part.last.end_byte, definition))
+        self.by_node[node.id] = definition
+        if value and (value.id in self._functions or value.type == "class"):
+            self.by_node[value.id] = definition
+        return definition
+
+    def _unique(self, key: str) -> str:
+        unique = key
+        while unique in self.definitions:
+            self._repeats[key] += 1
+            unique = f"{key}~{self._repeats[key] + 1}"
+        return unique
+
+    def _part(self, node: Node, name: Node | None) -> Part:
+        last = node
+        while self._wrappers and (parent := last.parent) and parent.id in self._wrappers:
+            if _has_twin(last):
+                break
+            last = parent
+        first = before = last
+        while self._attributes and (sibling := before.prev_named_sibling):
+            if sibling.id in self._attributes:
+                first = sibling
+            elif not sibling.is_extra:
+                break
+            before = sibling
+        return Part(node, name, first, last)
+
+
+def _refined(kind: str, name: str, is_qualified: bool, around: _Open) -> str:
+    in_type = around.owner.kind in (*TYPE_KINDS, "owner") and not around.in_function
+    if kind == "member" or (kind == "function" and (in_type or is_qualified)):
+        return "method"
+    if kind == "variable" and in_type:
+        return "field"
+    return "constant" if kind == "variable" and name.isupper() else kind
+
+
+def _has_twin(node: Node) -> bool:
+    """Whether the statement around it declares something else too: `const a = 1, b = 2`."""
+    neighbours = (node.prev_named_sibling, node.next_named_sibling)
+    return any(other and other.type == node.type for other in neighbours)
+
+
+def _body_start(node: Node) -> int:
+    return (node.child_by_field_name("type") or node.children[-1]).start_byte
+
+
+def _joined(owner: str, name: str) -> str:
+    return f"{owner}.{name}" if owner else name
+
+
+def _position(candidate: _Candidate) -> tuple[int, int]:
+    return candidate.start, candidate.negative_end

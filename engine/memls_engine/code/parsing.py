@@ -1,0 +1,50 @@
+"""From a source file's text to its symbols and to the facts that the graph is built from."""
+
+from tree_sitter import Node
+
+from memls_engine.code.describing import Describer
+from memls_engine.code.facts import Facts
+from memls_engine.code.model import Problem, SourceFile
+from memls_engine.code.outline import Outline
+from memls_engine.code.syntax import Syntax
+from memls_engine.errors import UnreadableError
+
+_MINIFIED_SIZE = 1000
+_MINIFIED_LINE_LENGTH = 200
+_MINIFIED_PUNCTUATION_A_LINE = 25
+
+
+def parse_code(path: str, text: str) -> SourceFile:
+    if is_minified(text):
+        raise UnreadableError("minified or generated code; add it to `exclude` in .memls.toml")
+    syntax = Syntax(path, text)
+    outline = Outline(syntax)
+    describer = Describer(syntax, outline)
+    symbols = describer.symbols()
+    return SourceFile(
+        syntax.language.name,
+        describer.file_doc(),
+        describer.identifiers(outline.file),
+        text.count("\n") + (not text.endswith("\n")),
+        symbols,
+        _problems(syntax.root),
+        Facts.pack({}, {}, []),
+    )
+
+
+def is_minified(text: str) -> bool:
+    """Long lines that are dense with code. One long string in an ordinary file doesn't count."""
+    lines = text.count("\n") + 1
+    if len(text) < max(_MINIFIED_SIZE, lines * _MINIFIED_LINE_LENGTH):
+        return False
+    return sum(map(text.count, ";,({")) > lines * _MINIFIED_PUNCTUATION_A_LINE
+
+
+def _problems(node: Node) -> tuple[Problem, ...]:
+    if not node.has_error:
+        return ()
+    while not node.is_error and (inner := next((c for c in node.children if c.has_error), None)):
+        node = inner
+    cause = f"`{node.type}` is missing" if node.is_missing else "can't be parsed from here"
+    message = f"{cause}; symbols and edges near it may be absent"
+    return (Problem("syntax-error", node.start_point[0] + 1, message),)

@@ -1,0 +1,14 @@
+(class_specifier name: (_) @name body: (_)) @definition.class
+(namespace_definition name: (_) @name) @definition.module
+(alias_declaration name: (_) @name) @definition.type
+(field_declaration
+  declarator: [
+    (function_declarator declarator: [(field_identifier) (operator_name)] @name)
+    (_ (function_declarator declarator: [(field_identifier) (operator_name)] @name))
+  ]) @definition.method
+(template_declaration) @wrapper
+(lambda_expression) @function
+
+(call_expression function: (qualified_identifier) @call)
+(new_expression type: (type_identifier) @call)
+(base_class_clause (type_identifier) @base)

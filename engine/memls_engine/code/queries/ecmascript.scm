@@ -1,0 +1,37 @@
+; What JavaScript and TypeScript share.
+
+(function_declaration name: (_) @name) @definition.function
+(generator_function_declaration name: (_) @name) @definition.function
+(class_declaration name: (_) @name) @definition.class
+(class_body (method_definition name: (_) @name) @definition.method)
+(export_statement
+  "default" @name
+  value: [(arrow_function) (function_expression) (generator_function)]) @definition.function
+(export_statement "default" @name value: (class)) @definition.class
+
+(variable_declarator name: (identifier) @name) @definition.variable
+(variable_declarator
+  name: (identifier) @name
+  value: [(arrow_function) (function_expression) (generator_function)]) @definition.function
+(variable_declarator name: (identifier) @name value: (class)) @definition.class
+
+((variable_declarator
+  value: [
+    (call_expression function: (identifier) @_callee)
+    (member_expression object: (call_expression function: (identifier) @_callee))
+  ]) @definition.import
+  (#eq? @_callee "require"))
+
+(object (method_definition name: (_) @name) @definition.member)
+(pair key: [(property_identifier) (string)] @name value: [(arrow_function) (function_expression)]) @definition.member
+(pair key: (property_identifier) @name value: (object)) @definition.owner
+(return_statement (object (method_definition name: (_) @name) @definition.method))
+
+[(export_statement) (lexical_declaration) (variable_declaration)] @wrapper
+[(arrow_function) (function_expression) (generator_function) (method_definition)] @function
+(call_expression
+  function: [(parenthesized_expression) (function_expression)] @invoked)
+(call_expression
+  function: (member_expression
+    object: [(parenthesized_expression) (function_expression)] @invoked))
+(comment) @comment

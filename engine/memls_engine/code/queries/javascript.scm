@@ -1,0 +1,12 @@
+(field_definition property: (_) @name) @definition.field
+
+; `exports.run = function () {}` and `Pool.prototype.acquire = function () {}`
+(assignment_expression
+  left: (member_expression
+    object: [
+      (identifier) @qualifier
+      (member_expression object: (identifier) @qualifier property: (_) @_holder)
+    ]
+    property: (property_identifier) @name)
+  right: [(arrow_function) (function_expression) (generator_function)]
+  (#any-of? @_holder "prototype" "exports")) @definition.assigned

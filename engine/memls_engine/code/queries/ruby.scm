@@ -1,0 +1,24 @@
+(class name: (_) @name) @definition.class
+(module name: (_) @name) @definition.module
+(method name: (_) @name) @definition.function
+(singleton_method name: (_) @name) @definition.method
+(assignment left: (constant) @name) @definition.constant
+(comment) @comment
+
+(call) @call.member
+; A bare word is a call unless it is a variable.
+(body_statement (identifier) @call.bare)
+(then (identifier) @call.bare)
+(else (identifier) @call.bare)
+(argument_list (identifier) @call.bare)
+(assignment right: (identifier) @call.bare)
+(binary (identifier) @call.bare)
+(call receiver: (identifier) @call.bare)
+(superclass (constant) @base)
+(method_parameters [(identifier) @local (_ name: (identifier) @local)])
+(block_parameters [(identifier) @local (_ name: (identifier) @local)])
+(lambda_parameters (identifier) @local)
+(left_assignment_list (identifier) @local)
+(exception_variable (identifier) @local)
+(operator_assignment left: (identifier) @local)
+(assignment left: (identifier) @local)

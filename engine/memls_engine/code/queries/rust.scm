@@ -1,0 +1,31 @@
+(function_item name: (_) @name) @definition.function
+(function_signature_item name: (_) @name) @definition.function
+(struct_item name: (_) @name) @definition.struct
+(union_item name: (_) @name) @definition.struct
+(enum_item name: (_) @name) @definition.enum
+(trait_item name: (_) @name) @definition.trait
+(type_item name: (_) @name) @definition.type
+(mod_item name: (_) @name body: (_)) @definition.module
+(const_item name: (_) @name) @definition.constant
+(static_item name: (_) @name) @definition.variable
+(macro_definition name: (_) @name) @definition.macro
+(impl_item
+  type: [
+    (type_identifier) @name
+    (primitive_type) @name
+    (scoped_type_identifier name: (_) @name)
+    (generic_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)])
+    (reference_type type: [(type_identifier) @name (generic_type type: (type_identifier) @name)])
+  ]) @definition.owner
+(attribute_item) @attribute
+(closure_expression) @function
+[(line_comment) (block_comment)] @comment
+
+(call_expression function: [(identifier) (field_expression) (scoped_identifier)] @call)
+(call_expression function: (generic_function function: (_) @call))
+(parameter pattern: (identifier) @local) @binding
+(parameter type: [(type_identifier) @type (reference_type type: (type_identifier) @type)]) @binding
+(let_declaration pattern: (identifier) @local) @binding
+(let_declaration pattern: (identifier) type: (type_identifier) @type)
+(let_declaration pattern: (identifier) !type value: (struct_expression name: (type_identifier) @type))
+(_pattern/identifier) @local

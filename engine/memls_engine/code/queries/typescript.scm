@@ -1,0 +1,18 @@
+(function_signature name: (_) @name) @definition.function
+(abstract_class_declaration name: (_) @name) @definition.class
+(interface_declaration name: (_) @name) @definition.interface
+(type_alias_declaration name: (_) @name) @definition.type
+(enum_declaration name: (_) @name) @definition.enum
+(internal_module name: (_) @name) @definition.module
+(module name: (_) @name) @definition.module
+(public_field_definition name: (_) @name) @definition.field
+(abstract_method_signature name: (_) @name) @definition.method
+(class_body (method_signature name: (_) @name) @definition.method)
+(interface_body (method_signature name: (_) @name) @definition.method)
+(interface_body
+  (property_signature name: (_) @name type: (type_annotation (function_type))) @definition.method)
+(type_alias_declaration value: (object_type (method_signature name: (_) @name) @definition.method))
+
+(ambient_declaration) @wrapper
+(class_body (decorator) @attribute)
+(call_expression function: (non_null_expression) @invoked)

@@ -1,0 +1,84 @@
+"""Syntax trees, and the nodes that a language's query picks from them."""
+
+from functools import cache, cached_property
+from importlib import import_module
+from pathlib import Path
+
+import tree_sitter
+from tree_sitter import Node
+
+from memls_engine.errors import UnreadableError
+from memls_engine.workspace.languages import Language, language_of
+
+# These say nothing about which value they hold.
+_TRANSPARENT = frozenset(
+    {
+        "as_expression",
+        "non_null_expression",
+        "parenthesized_expression",
+        "satisfies_expression",
+        "type_assertion",
+    }
+)
+
+
+class Syntax:
+    def __init__(self, path: str, text: str) -> None:
+        language = language_of(path)
+        if language is None:
+            raise UnreadableError("not in a known programming language")
+        self.language = language
+        self.source = text.encode(errors="replace")
+        self.root = tree_sitter.Parser(_grammar(language)).parse(self.source).root_node
+
+    @cached_property
+    def captures(self) -> dict[str, list[Node]]:
+        """By capture name, in no particular order. One pass serves symbols and graph alike."""
+        return tree_sitter.QueryCursor(_query(self.language)).captures(self.root)
+
+    def captured(self, name: str) -> list[Node]:
+        """In the order of the text."""
+        return sorted(self.captures.get(name, ()), key=_start)
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def offset(self, line: int, column: int) -> int:
+        lines = self.source.split(b"\n", line)
+        if line > len(lines):
+            return len(self.source)
+        before = lines[line - 1].decode()[:column].encode()
+        return sum(map(len, lines[: line - 1])) + line - 1 + len(before)
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def unwrap(node: Node) -> Node:
+    """The expression inside any parentheses and type assertions."""
+    while node.type in _TRANSPARENT and (inside := parts(node)):
+        node = inside[-1] if node.type == "type_assertion" else inside[0]
+    return node
+
+
+def assigned_value(node: Node) -> Node | None:
+    return node.child_by_field_name("value") or node.child_by_field_name("right")
+
+
+def _start(node: Node) -> int:
+    return node.start_byte
+
+
+@cache
+def _grammar(language: Language) -> tree_sitter.Language:
+    module, function = language.grammar.split(":")
+    return tree_sitter.Language(getattr(import_module(module), function)())
+
+
+@cache
+def _query(language: Language) -> tree_sitter.Query:
+    folder = Path(__file__).with_name("queries")
+    texts = [(folder / f"{name}.scm").read_text(encoding="utf-8") for name in language.queries]
+    return tree_sitter.Query(_grammar(language), "\n".join(texts))

@@ -1,0 +1,1 @@
+"""The tokens of code with its formatting taken out, for fingerprints."""

@@ -1,0 +1,70 @@
+"""Tokens of any language: comments, layout and trailing commas go, and the rest stays."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from tree_sitter import Node
+
+from memls_engine.code.syntax import Syntax
+
+# What a node becomes: tokens, and nodes still to be rewritten.
+Pieces = Sequence[Node | str]
+
+_CLOSERS = (")", "]", "}", ">")
+_QUOTED = ("string_literal", "char_literal", "character_literal", "rune_literal", "heredoc_body")
+
+
+class Tokeniser:
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax = syntax
+        self.rules: dict[str, Callable[[Node], Pieces]] = {
+            "preproc_arg": lambda node: syntax.text(node).replace("\\\n", " ").split(),
+            "tuple_expression": self.keeping_lone_comma,
+            "tuple_type": self.keeping_lone_comma,
+        }
+
+    def tokens(self, root: Node, replaced: Mapping[int, str] | None = None) -> list[str]:
+        """`replaced` gives a token to stand for a node, by its id."""
+        found = []
+        pending: list[Node | str] = [root]  # A stack, so that no nesting is too deep.
+        while pending:
+            piece = pending.pop()
+            if isinstance(piece, str):
+                found.append(piece)
+            elif replaced and piece.id in replaced:
+                found.append(replaced[piece.id])
+            elif piece.is_named and piece.type in self.rules:
+                pending += reversed(self.rules[piece.type](piece))
+            elif not _is_layout(piece):
+                pending += reversed(self.plainly(piece))
+        return found
+
+    def plainly(self, node: Node) -> Pieces:
+        if node.child_count == 0 or node.type.endswith(_QUOTED):
+            text = self.syntax.text(node)
+            return [text] if text.strip() or node.is_named else []
+        return without_trailing_comma(children(node))
+
+    def keeping_lone_comma(self, node: Node) -> Pieces:
+        """Where `(a,)` is not `(a)`."""
+        inside = children(node)
+        commas = sum(child.type == "," for child in inside)
+        return inside if commas == 1 else without_trailing_comma(inside)
+
+
+def children(node: Node) -> list[Node]:
+    return [child for child in node.children if not _is_layout(child)]
+
+
+def without_trailing_comma(nodes: list[Node]) -> list[Node]:
+    if len(nodes) > 2 and nodes[-2].type == "," != nodes[-3].type and nodes[-1].type in _CLOSERS:
+        return [*nodes[:-2], nodes[-1]]
+    return nodes
+
+
+def separated(items: Pieces, separator: str) -> list[Node | str]:
+    """Each item with the separator after it."""
+    return [piece for item in items for piece in (item, separator)]
+
+
+def _is_layout(node: Node) -> bool:
+    return node.is_missing or (node.is_extra and node.type.endswith(("comment", "continuation")))

@@ -63,7 +63,8 @@ class GraphNode(Node):
 
     depth: int = 0  # Steps from the node that was asked for.
     package: str | None = None  # Of an external node.
-    project: str | None = None  # This and the next two: only for a node of another project.
+    project: str | None = None  # This and the rest: only for a node of another project.
+    file: str | None = None  # Its path within that project.
     revision: str | None = None
     follow_up: str | None = None  # The command that expands it, quoted for a shell.
 

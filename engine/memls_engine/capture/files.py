@@ -51,8 +51,6 @@ def create_note(layout: Layout, folder: str, stem: str, text: str) -> str:
 
 def replace_note(layout: Layout, path: str, old: bytes, new: bytes) -> None:
     """Give a note new content, unless it no longer holds `old`."""
-    if not is_writable(layout, path):
-        raise MemlsError(f"{path} is in another tool's store, which memls only reads")
     with _plain_errors(path):
         file = _real_place(layout, path)
         mode = stat.S_IMODE(file.stat().st_mode)

@@ -18,7 +18,6 @@ _FLAGS = {
     "ambiguous": "anchor-missing",
     "unindexed": "anchor-missing",
 }
-_IN_ASKED_FILE = f"BETWEEN asked.value AND asked.value + {SLOTS_PER_FILE - 1}"
 
 
 class AnchorRow(NamedTuple):
@@ -66,7 +65,8 @@ def path_on_disk(layout: Layout, note_path: str, target: str) -> str | None:
 
 
 def anchors_of_notes(snapshot: Snapshot, notes: Iterable[int]) -> list[AnchorRow]:
-    source = f"json_each(:notes) AS asked CROSS JOIN anchor_states AS known ON known.slot {_IN_ASKED_FILE}"
+    source = f"""json_each(:notes) AS asked CROSS JOIN anchor_states AS known
+        ON known.slot BETWEEN asked.value AND asked.value + {SLOTS_PER_FILE - 1}"""
     return _select(snapshot, source, "1", notes=json.dumps([*notes]))
 
 

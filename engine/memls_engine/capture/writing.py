@@ -1,0 +1,77 @@
+"""The steps that the writing operations share."""
+
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from datetime import date
+from typing import NamedTuple
+
+from memls_engine.capture.files import create_note, is_writable, memory_folder
+from memls_engine.errors import MemlsError, UsageError
+from memls_engine.index.details import is_indexed
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.notes.composing import file_stem
+from memls_engine.notes.editing_lines import edited_bytes
+from memls_engine.notes.frontmatter.entries import MAX_FRONTMATTER_CHARACTERS
+from memls_engine.notes.frontmatter.fences import find_block
+from memls_engine.text.decoding import MAX_CHARACTERS, decode
+from memls_engine.workspace.layout import Layout
+
+OpenSnapshot = Callable[[], AbstractContextManager[Snapshot]]
+# Indexes these paths at once. False if another writer held the index for too long.
+IndexPaths = Callable[[Collection[str]], bool]
+
+# On a disk that ignores case, an agent would load a note of this name as its instructions.
+_INSTRUCTION_STEMS = ("agents", "claude", "gemini", "copilot-instructions")
+
+
+class Rewrite(NamedTuple):
+    path: str
+    old: bytes
+    new: bytes
+
+
+def today() -> str:
+    return date.today().isoformat()
+
+
+def write_note(layout: Layout, title: str, text: str, *, personal: bool) -> str:
+    """Write a new note, named after its title, and return its path."""
+    if len(text) > MAX_CHARACTERS:
+        raise UsageError(f"a note is at most {MAX_CHARACTERS:,} characters: split the text")
+    block = find_block(text)
+    if block is None or len(block.text) > MAX_FRONTMATTER_CHARACTERS:
+        limit = f"{MAX_FRONTMATTER_CHARACTERS:,} characters"
+        raise UsageError(f"a note's title, tags and other fields are at most {limit} together")
+    stem = file_stem(title)
+    stem = f"{stem}-note" if stem in _INSTRUCTION_STEMS else stem
+    return create_note(layout, memory_folder(layout, personal), stem, text)
+
+
+def plan_rewrite(layout: Layout, path: str, edit: Callable[[str], str]) -> Rewrite:
+    """What a note's file would hold after an edit to its text. Nothing is written yet."""
+    if not is_writable(layout, path):
+        raise MemlsError(f"{path} is in another tool's store, which memls only reads")
+    try:
+        old = layout.read(path)
+        decoded = decode(old)
+        return Rewrite(path, old, edited_bytes(old, decoded, edit(decoded.text)))
+    except OSError as error:
+        raise MemlsError(f"can't read {path}: {error.strerror}") from error
+    except MemlsError as error:
+        raise MemlsError(f"can't edit {path}: {error}") from error
+
+
+def make_searchable(snapshot: OpenSnapshot, index: IndexPaths, paths: list[str]) -> list[str]:
+    """Index a new note, the first of `paths`. Returns what the user must be told if that fails.
+
+    The note is safe on disk by now. An error would make the caller write it a second time.
+    """
+    try:
+        if not index(paths):
+            return [f"{paths[0]} is saved, and searchable once another process ends its indexing"]
+    except MemlsError as error:
+        return [f"{paths[0]} is saved, but not searchable yet: {error}"]
+    with snapshot() as state:
+        if not is_indexed(state, paths[0]):
+            return [f"{paths[0]} is saved, but your `exclude` setting keeps it out of the index"]
+    return []

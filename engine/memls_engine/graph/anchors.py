@@ -1,0 +1,109 @@
+"""The memories about a piece of code, and what is wrong with a note's anchors."""
+
+from collections.abc import Sequence
+
+from memls_engine.graph.lookup import current_slots, either
+from memls_engine.index.anchor_lookups import targets_of, verdicts_on
+from memls_engine.index.anchor_states import Claim, Verdict
+from memls_engine.index.anchors import (
+    AnchorRow,
+    anchors_of_notes,
+    anchors_to_name,
+    anchors_to_node,
+    flag_of,
+    is_superseded,
+    lead_of,
+    troubled_anchors,
+)
+from memls_engine.index.nodes import NodeRow, node_by_id, nodes_by_slot
+from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.notes.model import Anchor, Note, Problem
+
+
+def memories_about(snapshot: Snapshot, node_id: str) -> list[NodeRow]:
+    """The visible notes anchored to a symbol or file, the newest first."""
+    node = node_by_id(snapshot, node_id)
+    return memories_of(snapshot, anchors_to_node(snapshot, node.slot)) if node else []
+
+
+def memories_of(snapshot: Snapshot, anchors: Sequence[AnchorRow]) -> list[NodeRow]:
+    """The nodes that stand for the anchors' notes, or for their successors, the newest first."""
+    notes = current_slots(snapshot, [anchor.note for anchor in anchors])
+    leads = nodes_by_slot(snapshot, [lead_of(snapshot, note) for note in notes])
+    return sorted(leads.values(), key=lambda lead: lead.date or "", reverse=True)
+
+
+def anchored_to_name(snapshot: Snapshot, name: str) -> list[tuple[int, str]]:
+    """The root slot of each visible note about a symbol called `name`, with that symbol's ID."""
+    pairs = [
+        (first_slot(file_of(note)), anchor.node_id)
+        for anchor in anchors_to_name(snapshot, name)
+        for note in current_slots(snapshot, [anchor.note])
+        if anchor.node_id is not None
+    ]
+    return [*dict.fromkeys(pairs)]
+
+
+def anchor_definition(snapshot: Snapshot, path: str, target: str) -> NodeRow | None:
+    """What an `about:` value of the note at `path` names, or where that has moved to."""
+    found = targets_of(snapshot, path, target)
+    if len(found) == 1:
+        return nodes_by_slot(snapshot, [found[0].slot])[found[0].slot]
+    root = node_by_id(snapshot, path)
+    saved = anchors_of_notes(snapshot, [root.slot]) if root else []
+    slots = [anchor.node for anchor in saved if anchor.target == target and anchor.node]
+    return next(iter(nodes_by_slot(snapshot, slots).values()), None)
+
+
+def judge_anchors(snapshot: Snapshot, path: str, note: Note) -> list[tuple[Anchor, Verdict]]:
+    """The note may be an unsaved buffer; the code is as saved."""
+    about, project = note.fields.about, note.fields.project
+    claims = [Claim(path, project, anchor.target, anchor.fingerprint) for anchor in about]
+    return list(zip(about, verdicts_on(snapshot, claims), strict=True))
+
+
+def stale_anchors(
+    snapshot: Snapshot, path: str, note: Note
+) -> list[tuple[Anchor, Verdict, Problem]]:
+    """A retired note gives no advice, so nothing about it is stale."""
+    if not note.fields.about or _is_retired(snapshot, path, note):
+        return []
+    return [
+        (anchor, verdict, Problem(flag, anchor.span.line, describe(anchor.target, verdict)))
+        for anchor, verdict in judge_anchors(snapshot, path, note)
+        if (flag := flag_of(snapshot.layout, verdict.state, path, anchor.target))
+    ]
+
+
+def anchor_problems(snapshot: Snapshot, path: str, note: Note) -> list[Problem]:
+    return [problem for _, _, problem in stale_anchors(snapshot, path, note)]
+
+
+def saved_anchor_problems(snapshot: Snapshot) -> list[tuple[str, Problem]]:
+    """Those of every note in the index, with its path, whether hidden or not."""
+    rows = troubled_anchors(snapshot)
+    claims = [Claim(row.note_path, row.project, row.target, row.fingerprint) for row in rows]
+    return [
+        (row.note_path, Problem(flag, row.line, describe(row.target, verdict)))
+        for row, verdict in zip(rows, verdicts_on(snapshot, claims), strict=True)
+        if (flag := flag_of(snapshot.layout, verdict.state, row.note_path, row.target))
+    ]
+
+
+def describe(target: str, verdict: Verdict) -> str:
+    ids = [found.id for found in verdict.targets]
+    if verdict.state == "changed":
+        return f"{ids[0]} has changed since this note was confirmed"
+    if verdict.state == "moved":
+        return f"{target} was moved or renamed: the same code is now {ids[0]}"
+    if verdict.state == "ambiguous":
+        return f"{target} is ambiguous: it could be {either(ids)}"
+    return f"{target} is not in the workspace"
+
+
+def _is_retired(snapshot: Snapshot, path: str, note: Note) -> bool:
+    if note.fields.status in ("archived", "superseded") or note.fields.superseded_by:
+        return True
+    root = node_by_id(snapshot, path)
+    return root is not None and is_superseded(snapshot, root.slot)

@@ -1,0 +1,93 @@
+"""From an ID that a person or an agent gave, to a node that they may open."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from memls_engine.errors import NotFoundError
+from memls_engine.index.anchor_lookups import exact_target, near_ids, targets_of
+from memls_engine.index.anchors import is_superseded
+from memls_engine.index.details import permitted_slots
+from memls_engine.index.nodes import NodeRow, nodes_by_slot, successor_of, visible_slots
+from memls_engine.index.slots import file_of
+from memls_engine.index.snapshot import Snapshot
+
+_LONGEST_ECHO = 200
+
+
+class Opened(NamedTuple):
+    node: NodeRow
+    replaces: str | None = None  # The superseded ID that was asked for.
+
+
+def open_node(snapshot: Snapshot, node_id: str, *, reveal_hidden: bool) -> Opened:
+    """A note that the viewer may not see fails just as one that doesn't exist."""
+    node = find_node(snapshot, node_id)
+    if node is not None:
+        if visible_slots(with_hidden(snapshot) if reveal_hidden else snapshot, [node.slot]):
+            return Opened(node)
+        if (successor := _successor(snapshot, node.slot)) is not None:
+            return Opened(nodes_by_slot(snapshot, [successor])[successor], node.id)
+    raise not_found(snapshot, node_id)
+
+
+def find_note(snapshot: Snapshot, node_id: str, *, reveal_hidden: bool) -> NodeRow:
+    """The note or section that an edit is meant for, so never its successor."""
+    node = find_node(snapshot, node_id)
+    viewing = with_hidden(snapshot) if reveal_hidden else snapshot
+    if node is None or not permitted_slots(viewing, [node.slot]):
+        raise not_found(snapshot, node_id, "note")
+    return node
+
+
+def find_node(snapshot: Snapshot, written: str) -> NodeRow | None:
+    """By its ID, a file's absolute path, or a name that only one symbol has. Applies no policy."""
+    if exact := exact_target(snapshot, written):
+        found = [exact]
+    else:
+        found = targets_of(snapshot, "", from_root(snapshot, written))
+    return nodes_by_slot(snapshot, [found[0].slot])[found[0].slot] if len(found) == 1 else None
+
+
+def from_root(snapshot: Snapshot, written: str) -> str:
+    """The ID for one that starts with an absolute path, as editors and agents often give them."""
+    path, separator, name = written.partition("::")
+    if "\0" in path or not Path(path).is_absolute():
+        return written
+    inside = snapshot.layout.path_of(Path(path))
+    return f"{inside}{separator}{name}" if inside else written
+
+
+def not_found(snapshot: Snapshot, written: str, only_type: str | None = None) -> NotFoundError:
+    shown = repr(written if len(written) <= _LONGEST_ECHO else f"{written[:_LONGEST_ECHO]}…")
+    choices = [target.id for target in targets_of(snapshot, "", written)]
+    if len(choices) > 1 and only_type != "note":
+        return NotFoundError(f"{shown} is ambiguous: it could be {either(choices)}")
+    what = {"note": "note", "code": "symbol or file"}.get(only_type or "", "note or symbol")
+    near = near_ids(snapshot, written, only_type)
+    advice = f"did you mean {either(near)}?" if near else "`memls search` shows the IDs there are"
+    return NotFoundError(f"no {what} has the ID {shown}; {advice}")
+
+
+def either(ids: list[str], most: int = 4) -> str:
+    """`a, b or c`, and for many `a, b, c or 7 more`."""
+    *first, last = ids if len(ids) <= most else [*ids[: most - 1], f"{len(ids) - most + 1} more"]
+    return f"{', '.join(first)} or {last}" if first else last
+
+
+def with_hidden(snapshot: Snapshot) -> Snapshot:
+    return snapshot._replace(viewer=snapshot.viewer._replace(hidden=True))
+
+
+def current_slots(snapshot: Snapshot, slots: list[int]) -> list[int]:
+    """Those that the viewer may see, with its successor in place of each superseded one."""
+    seen = visible_slots(snapshot, slots)
+    current = (slot if slot in seen else _successor(snapshot, slot) for slot in slots)
+    return [*{file_of(slot): slot for slot in current if slot is not None}.values()]
+
+
+def _successor(snapshot: Snapshot, slot: int) -> int | None:
+    """Only of a note that would be visible if it weren't superseded."""
+    if not is_superseded(snapshot, slot) or not permitted_slots(snapshot, [slot]):
+        return None
+    successor = successor_of(snapshot, slot)
+    return successor if successor is not None and visible_slots(snapshot, [successor]) else None

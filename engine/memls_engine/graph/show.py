@@ -1,0 +1,110 @@
+"""`show`: one node with its text or signature, and its direct edges, a page at a time."""
+
+from typing import NamedTuple
+
+from memls_engine.api.expand import MAX_UNRESOLVED, Edge
+from memls_engine.api.show import ShowRequest, ShowResult
+from memls_engine.errors import UsageError
+from memls_engine.graph.edges import Graph
+from memls_engine.graph.expand import list_truncations
+from memls_engine.graph.labels import graph_node
+from memls_engine.graph.lookup import open_node
+from memls_engine.index.anchors import is_superseded, stale_flags
+from memls_engine.index.details import (
+    markdown_of,
+    note_details,
+    permitted_slots,
+    signature_and_doc,
+)
+from memls_engine.index.nodes import NodeRow, nodes_by_slot, successor_of, visible_slots
+from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.snapshot import Snapshot
+
+
+class Page(NamedTuple):
+    text: slice
+    edges: slice
+    next_offset: int | None
+
+
+def show(snapshot: Snapshot, request: ShowRequest, *, reveal_hidden: bool) -> ShowResult:
+    node, replaces = open_node(snapshot, request.id, reveal_hidden=reveal_hidden)
+    is_note = node.type == "note"
+    graph = Graph(snapshot, node, reveal_hidden=reveal_hidden)
+    text = markdown_of(snapshot, node.slot) if is_note else ""
+    every_edge = graph.edges(node.id)
+    page = _page(request, len(text), len(every_edge))
+    edges = tuple(every_edge[page.edges])
+    unresolved = tuple(graph.unresolved(node.id)) if request.offset == 0 else ()
+    ends = dict.fromkeys(end for edge in edges for end in (edge.from_, edge.to) if end != node.id)
+    signature, doc = (None, None) if is_note else signature_and_doc(snapshot, node.slot)
+    return ShowResult(
+        *node.node_fields(snapshot),
+        text=text[page.text] if is_note else None,
+        frontmatter=note_details(snapshot, node.slot).frontmatter if is_note else None,
+        date=node.date,
+        signature=signature,
+        doc=doc,
+        flags=_flags(snapshot, node) if is_note else (),
+        replaces=replaces,
+        superseded_by=_successor_id(snapshot, node),
+        edges=edges,
+        nodes=tuple(graph_node(graph, end, node.id, 1) for end in ends),
+        unresolved=unresolved[:MAX_UNRESOLVED],
+        next_offset=page.next_offset,
+        truncations=(*_truncations(page, text, every_edge), *list_truncations(edges, unresolved)),
+        stale=snapshot.stale,
+    )
+
+
+def _page(request: ShowRequest, characters: int, edges: int) -> Page:
+    """An offset counts edges, unless the text needs several pages: then it counts its characters.
+
+    The first page always has the first edges. Further ones follow once the text has ended.
+    """
+    offset, limit = request.offset, request.limit
+    edges_start = characters if characters > request.max_chars else 0
+    if offset and offset >= edges_start + edges:
+        raise UsageError(
+            f"offset must be from 0 to {max(edges_start + edges - 1, 0):,} for this ID"
+        )
+    if offset and offset >= edges_start:
+        first = offset - edges_start
+        following = offset + limit if first + limit < edges else None
+        return Page(slice(0, 0), slice(first, first + limit), following)
+    end = offset + request.max_chars
+    after_text = edges_start + limit if edges > limit else None
+    following = end if end < characters else after_text
+    return Page(slice(offset, end), slice(0, 0 if offset else limit), following)
+
+
+def _truncations(page: Page, text: str, edges: list[Edge]) -> list[str]:
+    labels = []
+    for name, total, part in (
+        ("characters", len(text), page.text),
+        ("edges", len(edges), page.edges),
+    ):
+        shown = range(total)[part]
+        if 0 < len(shown) < total:
+            labels.append(f"{name} {shown[0] + 1:,} to {shown[-1] + 1:,} of {total:,}")
+    return labels
+
+
+def _flags(snapshot: Snapshot, node: NodeRow) -> tuple[str, ...]:
+    root, note = first_slot(file_of(node.slot)), note_details(snapshot, node.slot)
+    holds = {
+        "lesson": note.is_lesson,
+        "expired": note.valid_until is not None and note.valid_until <= snapshot.viewer.now,
+        "deprecated": note.status == "deprecated",
+        "rejected": note.status == "rejected",
+        "superseded": is_superseded(snapshot, node.slot),
+        "hidden": not permitted_slots(snapshot, [root]),
+    }
+    return (*filter(holds.get, holds), *stale_flags(snapshot, [root]).get(root, ()))
+
+
+def _successor_id(snapshot: Snapshot, node: NodeRow) -> str | None:
+    successor = successor_of(snapshot, node.slot)
+    if successor is None or not visible_slots(snapshot, [successor]):
+        return None
+    return nodes_by_slot(snapshot, [successor])[successor].id

@@ -9,6 +9,12 @@ from memls_engine.text.terms import UNSTEMMED, split_identifier
 class Corpus(NamedTuple):
     type: NodeType
     columns: tuple[str, ...]  # As in schema/fulltext.sql.
+    rough_weights: tuple[int, ...]  # For FTS5's BM25, which only picks the candidates.
+
+    @property
+    def heads(self) -> tuple[str, ...]:
+        """The short columns that say what a passage is about."""
+        return self.columns[1:5]
 
     @property
     def terms_table(self) -> str:
@@ -19,8 +25,16 @@ class Corpus(NamedTuple):
         return f"{self.type}_search"
 
 
-NOTES = Corpus("note", ("marks", "title", "aliases", "facets", "description", "path", "body"))
-CODE = Corpus("code", ("marks", "name", "qualified", "signature", "doc", "path", "body"))
+NOTES = Corpus(
+    "note",
+    ("marks", "title", "aliases", "facets", "description", "path", "body"),
+    (20, 5, 5, 3, 2, 2, 1),
+)
+CODE = Corpus(
+    "code",
+    ("marks", "name", "qualified", "signature", "doc", "path", "body"),
+    (20, 5, 1, 1, 3, 1, 1),
+)
 CORPORA = (NOTES, CODE)
 
 

@@ -77,10 +77,10 @@ def code_term_rows(first_slot: int, path: str, source: SourceFile) -> Rows:
     language = f" {language_term(source.language)}"
     context = _path_terms(path)
     name, doc = indexed(file_name.rpartition(".")[0] or file_name), indexed(source.doc)
-    digest = _digest(file_name, source.doc)
-    passages = [(first_slot, first_slot, 0, 0, _length(name), _length(doc), 0, digest)]
+    body, digest = indexed(source.identifiers), _digest(file_name, source.doc)
+    passages = [(first_slot, first_slot, 0, 0, _length(name), _length(doc), _length(body), digest)]
     marks = _name_terms([file_name, path]) + language
-    terms = [(first_slot, marks, name, "", "", doc, indexed(path), "", language)]
+    terms = [(first_slot, marks, name, "", "", doc, indexed(path), body, language)]
     for slot, symbol in enumerate(source.symbols, first_slot + 1):
         name, doc, body = indexed(symbol.name), indexed(symbol.doc), indexed(symbol.identifiers)
         digest = _digest(symbol.qualified_name, symbol.signature, symbol.doc, symbol.identifiers)

@@ -52,8 +52,8 @@ _SEPARATORS = bytes(
 )
 
 # Matched against a word's shape (see `_Shapes`), which keeps Unicode classes out of the patterns.
-_COMPOUND = re.compile(r"u+|[Aa0]+(?:(?:_+|[-.])[Aa0]+)*")
-_PART = re.compile(r"A{2,}a(?![a0])|A+(?=Aa)|A*[a0]+|A+")
+_COMPOUND = re.compile(r"u+|[Aas0]+(?:(?:_+|[-.])[Aas0]+)*")
+_PART = re.compile(r"A{2,}+s(?![as0])|A+(?=A[as])|A*+[as0]+|A+")
 _NUMBERED = re.compile(r"([a-z]{3,}|v)([0-9]+)|([0-9]+)([a-z]{2,})")
 _LANGUAGE_NAME = re.compile(r"(?<![^\W_])(?:[cg]\+\+|[cf]#)", re.IGNORECASE | re.ASCII)
 
@@ -74,7 +74,10 @@ class _Unaccented(dict[int, str]):
 
 
 class _Shapes(dict[int, str]):
-    """A character's class: `A` capital, `a` other letter, `0` digit, `u` unspaced, or a joiner."""
+    """A character's class: `A` capital, `a` other letter, `0` digit, `u` unspaced, or a joiner.
+
+    `s` is a class of its own, so that `URLs` is one word and `XMLTo` is two.
+    """
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
@@ -90,7 +93,7 @@ class _Shapes(dict[int, str]):
 
 
 _UNACCENTED = _Unaccented()
-_SHAPES = _Shapes()
+_SHAPES = _Shapes({ord("s"): "s"})
 
 
 def _unaccent(text: str) -> str:
@@ -219,6 +222,14 @@ def _analysed_words(text: str) -> list[tuple[str, str]]:
 def analyse(text: str) -> list[str]:
     """The text's terms in reading order, stop words included."""
     return "".join(map(_TERMS_OF, _analysed_words(text))).split()
+
+
+def phrase_terms(text: str) -> tuple[str, ...]:
+    """The terms that find the text as a phrase, also where an unspaced run goes on after it."""
+    terms = analyse(text)
+    if len(terms) > 1 and is_unspaced(terms[-2]) and terms[-2][1:] == terms[-1]:
+        terms.pop()
+    return tuple(terms)
 
 
 def indexed(text: str) -> str:

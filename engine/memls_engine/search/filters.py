@@ -1,0 +1,56 @@
+"""From a request's filters to a scope."""
+
+import re
+from datetime import date, timedelta
+
+from memls_engine.api.search import SearchRequest
+from memls_engine.errors import UsageError
+from memls_engine.index.scope import Scope
+
+_DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
+_DAYS_AGO = {"today": 0, "yesterday": 1}
+
+
+def scope_of(request: SearchRequest, now: float) -> Scope:
+    since = _days("since", request.since, now)[0] if request.since else None
+    until = _days("until", request.until, now)[1] if request.until else None
+    if since and until and since > until:
+        raise UsageError(f"since ({since}) is after until ({until})")
+    return Scope(
+        kind=request.kind or None,
+        tag=request.tag or None,
+        path=request.path or None,
+        tests=request.tests,
+        since=since,
+        until=until,
+        project=request.project or None,
+    )
+
+
+def _days(name: str, text: str, now: float) -> tuple[str, str]:
+    """The first and the last day of a year, a month, a day, or a day some time ago."""
+    try:
+        first, last = _period(text.strip().lower(), date.fromtimestamp(now))
+    except (ValueError, OverflowError):
+        examples = "2025-03-01, 2025-03, 2025, yesterday or 30d"
+        raise UsageError(f"{name} must be a date such as {examples}, not {text[:40]!r}") from None
+    return first.isoformat(), last.isoformat()
+
+
+def _period(text: str, today: date) -> tuple[date, date]:
+    if text in _DAYS_AGO:
+        day = today - timedelta(_DAYS_AGO[text])
+    elif span := re.fullmatch(r"(\d{1,6}) ?([dwmy])", text):
+        day = today - timedelta(int(span[1]) * _DAYS_IN[span[2]])
+    elif re.fullmatch(r"\d{4}", text):
+        return date(int(text), 1, 1), date(int(text), 12, 31)
+    elif month := re.fullmatch(r"(\d{4})[-/](\d\d?)", text):
+        first = date(int(month[1]), int(month[2]), 1)
+        return first, (first + timedelta(31)).replace(day=1) - timedelta(1)
+    else:
+        # Loaded late, because only a search with a date needs it.
+        from memls_engine.notes.dates import readings
+
+        [moment] = readings(text)  # `03/04/2025` has two readings, and is refused with the rest.
+        day = date.fromisoformat(moment.day)
+    return day, day

@@ -1,0 +1,129 @@
+"""From ranked passages to the hits that a caller gets."""
+
+from typing import Any
+
+from memls_engine.api.explain import Boost, ExplainedHit, TermHit
+from memls_engine.api.search import Hit
+from memls_engine.index.anchors import stale_flags
+from memls_engine.index.corpora import NOTES
+from memls_engine.index.nodes import nodes_by_slot
+from memls_engine.index.passages import Passage
+from memls_engine.index.previews import code_preview, note_preview, text_below
+from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.search.query import Query
+from memls_engine.search.ranking import Ranked
+from memls_engine.search.round import EXACT_NAME, Candidate
+from memls_engine.search.scoring import fields_of, tier
+from memls_engine.search.snippets import Snippet, one_line, plain_text, snippet
+
+_DIGITS = 4
+_MAX_PREVIEW_CHARS = 6_000
+
+
+def hits(snapshot: Snapshot, page: list[Ranked]) -> tuple[Hit, ...]:
+    return tuple(Hit(*values) for values in _hit_values(snapshot, page))
+
+
+def explained_hits(
+    snapshot: Snapshot, page: list[Ranked], queries: list[Query]
+) -> tuple[ExplainedHit, ...]:
+    return tuple(
+        ExplainedHit(*values, *_trace(ranked.candidate, queries))
+        for ranked, values in zip(page, _hit_values(snapshot, page), strict=True)
+    )
+
+
+def term_hits(candidate: Candidate) -> tuple[TermHit, ...]:
+    terms, rarities = candidate.round.query.terms, candidate.round.scorer.rarities
+    return tuple(
+        TermHit(
+            term=terms[number].word,
+            concept=terms[number].concept,
+            where=match.where,
+            base=match.base,
+            idf=round(rarities[number].idf, _DIGITS),
+            via=match.form.word,
+            fields=tuple(match.fields),
+            score=round(match.score, _DIGITS),
+        )
+        for number, match in sorted(candidate.evidence.matches.items())
+        if not terms[number].is_bonus
+    )
+
+
+def _hit_values(snapshot: Snapshot, page: list[Ranked]) -> list[tuple[Any, ...]]:
+    """The arguments of `Hit`, for each."""
+    nodes = nodes_by_slot(snapshot, (ranked.candidate.passage.node for ranked in page))
+    roots = {_root(node.slot) for node in nodes.values() if node.type == "note"}
+    anchor_flags = stale_flags(snapshot, roots) if roots else {}
+    values = []
+    for candidate, score, replaces in page:
+        node, evidence = nodes[candidate.passage.node], candidate.evidence
+        confidence = round(evidence.confidence, _DIGITS)
+        values.append(
+            (
+                *node.node_fields(snapshot),
+                *_snippet(snapshot, candidate),
+                round(score, _DIGITS),
+                confidence,
+                tier(confidence),
+                evidence.matched,
+                len(candidate.round.query.counted),
+                _matched_fields(candidate),
+                (*_flags(candidate.passage), *anchor_flags.get(_root(node.slot), ())),
+                node.date,
+                replaces,
+            )
+        )
+    return values
+
+
+def _trace(candidate: Candidate, queries: list[Query]) -> tuple[Any, ...]:
+    """The arguments that `ExplainedHit` adds."""
+    boosts = candidate.passage.boosts.items()
+    return (
+        term_hits(candidate),
+        tuple(Boost(name, round(factor, _DIGITS)) for name, factor in boosts),
+        queries.index(candidate.round.query) + 1,
+        round(candidate.evidence.bm25, _DIGITS),
+        None if candidate.similarity is None else round(candidate.similarity, _DIGITS),
+        candidate.precedence >= EXACT_NAME,
+    )
+
+
+def _root(slot: int) -> int:
+    return first_slot(file_of(slot))
+
+
+def _matched_fields(candidate: Candidate) -> tuple[str, ...]:
+    matched = {name for match in candidate.evidence.matches.values() for name in match.fields}
+    return tuple(field.name for field in fields_of(candidate.round.corpus) if field.name in matched)
+
+
+def _flags(passage: Passage) -> list[str]:
+    flags = [name for name in ("lesson", "expired") if name in passage.boosts]
+    return flags if passage.status == "active" else [*flags, passage.status]
+
+
+def _snippet(snapshot: Snapshot, candidate: Candidate) -> Snippet:
+    passage, terms = candidate.passage, candidate.round.query.terms
+    forms = [
+        form
+        for number, match in candidate.evidence.matches.items()
+        for form in terms[number].forms
+        if form.is_exact or form is match.form
+    ]
+    if candidate.round.corpus is not NOTES:
+        signature, doc = code_preview(snapshot, passage.node)
+        text = " — ".join(filter(None, [signature, doc[:_MAX_PREVIEW_CHARS]]))
+        return snippet(one_line(text), forms)
+    text, summary = note_preview(snapshot, passage.node)
+    # A successor is shown with its own text, never with what it replaced.
+    text = text[:_MAX_PREVIEW_CHARS] if passage.replaces else text[passage.start : passage.stop]
+    from_body = snippet(plain_text(text), forms)
+    from_summary = snippet(one_line(summary), forms) if summary else from_body
+    best = from_body if len(from_body[1]) > len(from_summary[1]) else from_summary
+    if best[0]:
+        return best
+    return snippet(plain_text(text_below(snapshot, passage.node)[:_MAX_PREVIEW_CHARS]), forms)

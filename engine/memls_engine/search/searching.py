@@ -1,0 +1,66 @@
+"""`search`, and the steps that it shares with `explain` and `recall`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from memls_engine.api.explain import ExplainedHit
+from memls_engine.api.search import Correction, SearchRequest, SearchResult
+from memls_engine.index.scope import Scope
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.search.aliases import rounds, vocabulary
+from memls_engine.search.filters import scope_of
+from memls_engine.search.hits import explained_hits, hits
+from memls_engine.search.paging import page
+from memls_engine.search.query import Query, read_query
+from memls_engine.search.ranking import Ranking, searched_corpora
+from memls_engine.search.spelling import correct
+from memls_engine.search.synonyms import load_synonyms
+
+if TYPE_CHECKING:
+    from memls_engine.search.semantic import Meaning
+
+
+class Plan(NamedTuple):
+    queries: list[Query]  # One a round.
+    scope: Scope
+    meaning: Meaning | None
+    corrections: tuple[Correction, ...]
+    notices: tuple[str, ...]
+
+    def ranking(self, snapshot: Snapshot, request: SearchRequest) -> Ranking:
+        return Ranking(snapshot, request, self.queries, self.scope, self.meaning)
+
+
+def search(snapshot: Snapshot, request: SearchRequest) -> SearchResult:
+    plan = make_plan(snapshot, request, corrects_spelling=True)
+    found, cursor = page(plan.ranking(snapshot, request).hits(), request)
+    return SearchResult(
+        hits(snapshot, found), cursor, plan.corrections, plan.notices, snapshot.stale
+    )
+
+
+def ranked(snapshot: Snapshot, request: SearchRequest) -> tuple[ExplainedHit, ...]:
+    """The hits with their evidence, for what nobody typed: no spelling is corrected."""
+    plan = make_plan(snapshot, request, corrects_spelling=False)
+    found, _ = page(plan.ranking(snapshot, request).hits(), request)
+    return explained_hits(snapshot, found, plan.queries)
+
+
+def make_plan(snapshot: Snapshot, request: SearchRequest, corrects_spelling: bool) -> Plan:
+    scope = scope_of(request, snapshot.viewer.now)
+    synonyms, notices = load_synonyms(snapshot.layout)
+    query = read_query(request.query, synonyms, request.prefix)
+    corrections: tuple[Correction, ...] = ()
+    if corrects_spelling:
+        text, corrections = correct(snapshot, query, searched_corpora(snapshot, request, scope))
+        if corrections:
+            query = read_query(text, synonyms, request.prefix)
+    rewrites = rounds(query.text, vocabulary(snapshot))[1:]
+    # A rewrite's last word is unfinished only if it is still the one being typed.
+    last_word = query.text.split()[-1:]
+    queries = [query] + [
+        read_query(text, synonyms, request.prefix and text.split()[-1:] == last_word)
+        for text in rewrites
+    ]
+    return Plan(queries, scope, None, corrections, (*notices, *query.notices))

@@ -1,0 +1,165 @@
+"""A short piece of a text around a query's words, as plain text with the matches marked."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from memls_engine.search.query import Form, read_query
+from memls_engine.search.synonyms import Synonyms
+from memls_engine.text.english import IRREGULAR_FORMS
+from memls_engine.text.terms import UNSTEMMED, fold, is_unspaced, stem
+
+SNIPPET_CHARS = 200
+
+Span = tuple[int, int]
+Snippet = tuple[str, tuple[Span, ...]]
+
+_MAX_SPANS_A_FORM = 20
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160), *range(0x202A, 0x202F)], " ")
+_CONTROLS |= dict.fromkeys(range(0x2066, 0x206A), " ")
+# Each pattern runs only if the text has its cue. Bounded, so that a stray bracket costs little.
+_MARKUP = (
+    ("<!--", r"(?s)<!--.{0,2000}?-->", " "),
+    ("](", r"!?\[([^\[\]]{0,500}+)\]\([^()]{0,500}+\)", r"\1"),
+    ("][", r"\[([^\[\]]{0,500}+)\]\[[^\[\]]{0,100}+\]", r"\1"),
+    ("[[", r"!?\[\[(?:[^\[\]|]{0,200}+\|)?([^\[\]]{0,200}+)\]\]", r"\1"),
+    ("\n", r"\n[ \t]*+(?:(?:```|~~~).*|[-=|: ]{3,}+(?=\n)|(?:[-*+>]|#{1,6})[ \t])", "\n"),
+)
+
+
+def excerpt(markdown: str, query: str, max_chars: int = SNIPPET_CHARS) -> Snippet:
+    """The part of the text that says most about the query, or else its start."""
+    forms = [form for term in read_query(query, Synonyms()).terms for form in term.forms]
+    return snippet(plain_text(markdown), forms, max_chars)
+
+
+def plain_text(markdown: str) -> str:
+    """One line of prose, without the commonest markup."""
+    text = f"\n{markdown}\n"
+    for cue, pattern, replacement in _MARKUP:
+        if cue in text:
+            text = re.sub(pattern, replacement, text)
+    return one_line(text.replace("`", "").replace("**", ""))
+
+
+def one_line(text: str) -> str:
+    """The text without line breaks, and without characters that steer a terminal."""
+    text = " ".join(text.split())
+    if not text.isprintable():
+        text = " ".join(text.translate(_CONTROLS).split())
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def snippet(text: str, forms: Iterable[Form], max_chars: int = SNIPPET_CHARS) -> Snippet:
+    folded = text.lower() if text.isascii() else text.translate(_SAME_LENGTH_FOLD)
+    found = sorted({(*span, form.word) for form in forms for span in _spans(text, folded, form)})
+    start, end = _window(text, found, max_chars)
+    opening = "…" if start else ""
+    shift = len(opening) - start
+    inside = [(first, min(last, end)) for first, last, _ in found if start <= first < end]
+    highlights = tuple((first + shift, last + shift) for first, last in _merged(inside))
+    return opening + text[start:end] + ("…" if end < len(text) else ""), highlights
+
+
+class _SameLengthFold(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = fold(chr(code))[:1] or chr(code)
+        return self[code]
+
+
+_SAME_LENGTH_FOLD = _SameLengthFold()
+
+
+def _spans(text: str, folded: str, form: Form) -> Iterator[Span]:
+    """Look for the letters in C first; only those places are stemmed to make sure."""
+    terms, is_prefix = form.pattern
+    terms = (terms[0].removeprefix(UNSTEMMED), *terms[1:])
+    count = 0
+    for beginning in _beginnings(terms[0]):
+        start = folded.find(beginning)
+        while start >= 0 and count < _MAX_SPANS_A_FORM:
+            if _starts_word(text, start) and (end := _end(text, folded, start, terms, is_prefix)):
+                count += 1
+                yield start, end
+            start = folded.find(beginning, start + 1)
+
+
+def _beginnings(term: str) -> list[str]:
+    """How a word with this stem starts: the last letter of `happi` is not that of `happy`."""
+    regular = term[:-1] if len(term) > 2 and term[-1] in "ie" else term
+    return [regular, *_irregular_forms().get(term, ())]
+
+
+@cache
+def _irregular_forms() -> dict[str, list[str]]:
+    forms: dict[str, list[str]] = {}
+    for form in IRREGULAR_FORMS:
+        forms.setdefault(stem(form), []).append(form)
+    return forms
+
+
+def _end(text: str, folded: str, at: int, terms: tuple[str, ...], is_prefix: bool) -> int | None:
+    """Where the terms end, if they start here."""
+    end = at
+    for number, term in enumerate(terms, 1):
+        while number > 1 and at < len(text) and not text[at].isalnum():
+            at += 1
+        if is_unspaced(term):
+            end = at + len(term)
+            is_there, at = folded[at:end] == term, at + 1
+        else:
+            end = _word_end(text, at)
+            word, at = folded[at:end], end
+            is_open = is_prefix and number == len(terms)
+            is_there = stem(word) == term or (is_open and word.startswith(term))
+        if not is_there:
+            return None
+    return end
+
+
+def _starts_word(text: str, at: int) -> bool:
+    if at == 0 or is_unspaced(text[at]):
+        return True
+    before, here, after = text[at - 1], text[at], text[at + 1 : at + 2]
+    if not before.isalnum() or is_unspaced(before) or before.isdigit() != here.isdigit():
+        return True
+    return here.isupper() and (not before.isupper() or (after.islower() and after != "s"))
+
+
+def _word_end(text: str, start: int) -> int:
+    end = start + 1
+    while end < len(text) and text[end].isalnum() and not _starts_word(text, end):
+        end += 1
+    return end
+
+
+def _window(text: str, found: list[tuple[int, int, str]], max_chars: int) -> Span:
+    """The slice with the most different words in it, cut between words."""
+    if len(text) <= max_chars:
+        return 0, len(text)
+    lead = max_chars // 4
+    best_start, best_count = 0, len({word for _, last, word in found if last <= max_chars})
+    for number, (first, _, _) in enumerate(found):
+        limit = first + max_chars - lead
+        count = len({word for _, last, word in found[number : number + 30] if last <= limit})
+        if count > best_count:
+            best_start, best_count = first, count
+    start = max(0, min(best_start - lead, len(text) - max_chars))
+    if start:
+        sentence, space = text.rfind(". ", start, best_start), text.find(" ", start, best_start)
+        start = sentence + 2 if sentence >= 0 else space + 1 if space >= 0 else start
+    end = start + max_chars
+    if end < len(text) and (space := text.rfind(" ", end - lead // 2, end + 1)) >= 0:
+        end = space
+    return start, min(end, len(text))
+
+
+def _merged(spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in spans:
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged

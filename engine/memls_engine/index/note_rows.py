@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from memls_engine.index.slots import SLOTS_PER_FILE, Rows
-from memls_engine.notes.destinations import backlink_key
+from memls_engine.notes.destinations import backlink_key, name_key
 from memls_engine.notes.model import Note
 from memls_engine.notes.names import fold_name, stem
 
@@ -27,7 +27,7 @@ def note_rows(first_slot: int, path: str, note: Note) -> Rows:
         ],
         "links": [
             (first_slot + section, style, target, line, backlink_key(path, style, target))
-            for section, style, target, line, _ in note.links
+            for section, style, target, line, _, _ in note.links
         ],
         "landmarks": [(first_slot + section, name, line) for section, name, line in note.landmarks],
         "problems": note.problems,
@@ -88,7 +88,6 @@ def _note(first_slot: int, note: Note) -> Row:
 def _values(path: str, note: Note) -> list[Row]:
     fields = note.fields
     lists = {
-        "name": (stem(path),),
         "title": (fields.title,),
         "tag": fields.tags,
         "alias": fields.aliases,
@@ -96,4 +95,7 @@ def _values(path: str, note: Note) -> list[Row]:
         "supersedes": fields.supersedes,
         "superseded_by": fields.superseded_by,
     }
-    return [(field, value, fold_name(value)) for field, values in lists.items() for value in values]
+    rows = [(field, value, fold_name(value)) for field, values in lists.items() for value in values]
+    names = (stem(path), fields.title, *fields.aliases, fields.own_id)
+    by_key = {name_key(name): name for name in reversed(names) if name}
+    return rows + [("name", name, key) for key, name in by_key.items()]

@@ -47,8 +47,8 @@ def parse_body(text: str, first_line: int, *, imports: bool = False) -> Body:
         found += extensions.imports()
     lines = _Lines(outline.source, first_line)
     links = [
-        Link(bisect_right(starts, start), style, target, lines.at(start), (start, end))
-        for start, end, style, target, _ in sorted(found)
+        Link(bisect_right(starts, start), style, target, lines.at(start), (start, end), label)
+        for start, end, style, target, label in sorted(found)
         if target
     ]
 

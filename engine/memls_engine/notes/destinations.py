@@ -5,12 +5,14 @@ import re
 from typing import NamedTuple
 
 from memls_engine.notes.model import LinkStyle
-from memls_engine.notes.names import fold_name, stem, without_note_extension
+from memls_engine.notes.names import fold_name, without_note_extension
 
 # These name a note wherever it is; the other styles give a path.
 BY_NAME: tuple[LinkStyle, ...] = ("wiki", "memory")
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+-]*:|//|www\.")
+_PLACEHOLDER = re.compile(r"\{[{%]|\$\{|<%|^\{")  # A site generator fills it in.
+_LINE_SUFFIX = re.compile(r":(\d{1,9})(?:[:-]\d{1,9})?$")
 _WIKI_URL = re.compile(r"[A-Za-z][A-Za-z0-9+-]*://")
 
 
@@ -20,16 +22,23 @@ class Destination(NamedTuple):
 
 
 def destination(style: LinkStyle, target: str) -> Destination | None:
-    """None for a URL."""
+    """None for a URL, or whatever else names no file."""
     if style in BY_NAME:
         name, _, fragment = target.partition("#")
         return None if _WIKI_URL.match(name) else Destination(name.strip(), fragment.strip())
+    if style == "plain":
+        return Destination(*target.partition("#")[::2])
     if style in ("import", "include"):
         return Destination(f"/{target.lstrip('/')}" if style == "include" else target, "")
-    if _URL.match(target):
+    if target.startswith("mdc:"):  # Cursor's way to write a path from the root.
+        target = f"/{target.removeprefix('mdc:').lstrip('/')}"
+    if _URL.match(target) or _PLACEHOLDER.search(target):
         return None
     address, _, fragment = target.strip().partition("#")
-    return Destination(percent_decoded(address.partition("?")[0]), percent_decoded(fragment))
+    path = address.partition("?")[0]
+    if place := _LINE_SUFFIX.search(path):
+        path, fragment = path[: place.start()], f"L{place[1]}"
+    return Destination(percent_decoded(path), percent_decoded(fragment))
 
 
 def percent_decoded(text: str) -> str:
@@ -46,7 +55,17 @@ def beside(source: str, relative: str) -> str:
 
 
 def path_key(path: str) -> str:
-    return fold_name(without_note_extension(path))
+    """Sites link to `page.html` for `page.md`."""
+    return fold_name(without_note_extension(path.removesuffix(".html")))
+
+
+def name_key(name: str) -> str:
+    """`[[Till Sync]]` finds `till-sync.md`."""
+    return path_key(name).replace(" ", "-")
+
+
+def last_name_key(path: str) -> str:
+    return name_key(path.rstrip("/").rpartition("/")[2])
 
 
 def backlink_key(source: str, style: LinkStyle, target: str) -> str | None:
@@ -57,5 +76,5 @@ def backlink_key(source: str, style: LinkStyle, target: str) -> str | None:
     if not parsed.path:
         return path_key(source)
     if style in BY_NAME or parsed.path.startswith("/"):
-        return fold_name(stem(parsed.path.rstrip("/")))
+        return last_name_key(parsed.path)
     return path_key(beside(source, parsed.path))

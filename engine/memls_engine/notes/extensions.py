@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from memls_engine.notes.markdown import FoundLink, Outline
+from memls_engine.notes.markdown import FoundLink, Outline, definitions
 from memls_engine.notes.slugs import slug
 
 # Each pattern opens with a literal and looks behind it, which lets the search skip ahead in C.
@@ -95,10 +95,12 @@ class Extensions:
 
     @cached_property
     def _not_prose(self) -> tuple[list[int], list[int]]:
-        """The starts of code, HTML, links and definitions, and how far any reaches up to each start."""
+        """Where code, HTML and links start, and the furthest that any reaches by each start."""
         outline = self._outline
-        parts = (*outline.code_spans, *outline.code_blocks, *outline.html, *outline.links)
-        ranges = sorted([*(part[:2] for part in parts), *outline.definitions().values()])
+        ranges = [*outline.code_blocks, *outline.html, *definitions(self._source.decode()).values()]
+        ranges += [span[:2] for span in outline.code_spans]
+        ranges += [(link.start, link.end) for link in outline.links]
+        ranges.sort()
         return [start for start, _ in ranges], list(accumulate([end for _, end in ranges], max))
 
 

@@ -11,7 +11,9 @@ _KNOWN = {plain_key(kind): kind for kind in KINDS} | {"adr": "decision"}
 _OPEN_MEMEX = {
     **dict.fromkeys(("gotcha", "incident", "warning"), "lesson"),
     **dict.fromkeys(("constraint", "knowledge", "reference", "architecture"), "fact"),
-    **{"workflow": "how-to", "observation": "event", "todo": "note", "instruction": "note"},
+    **dict.fromkeys(("todo", "instruction"), "note"),
+    "workflow": "how-to",
+    "observation": "event",
 }
 _CLAUDE = {"user": "preference", "feedback": "lesson", "project": "fact", "reference": "fact"}
 _TYPES = {"open-memex": _OPEN_MEMEX, "claude-memory": _CLAUDE}

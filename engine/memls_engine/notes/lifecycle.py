@@ -11,7 +11,8 @@ from memls_engine.notes.kinds import near_miss
 STATUSES = ("active", "deprecated", "rejected", "superseded", "archived")  # The most hidden last.
 STATUS_WORDS = {status: status for status in STATUSES} | {
     **dict.fromkeys(("accepted", "proposed", "approved", "draft"), "active"),
-    **{"superceded": "superseded", "retracted": "archived"},
+    "superceded": "superseded",
+    "retracted": "archived",
 }
 
 _NO_VALUE = ("never", "none", "false", "n/a", "tbd", "0", "-")

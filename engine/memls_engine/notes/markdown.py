@@ -52,13 +52,6 @@ class Outline:
         self.html: list[tuple[int, int]] = []
         self._collect(PARSER.events_with_range(body, merge_text=True))
 
-    def definitions(self) -> dict[str, tuple[int, int]]:
-        """Where each `[label]: target` stands, by `label_key`."""
-        found = PARSER.reference_definitions(self.source.decode())
-        return {
-            label_key(label): (d["span"]["start"], d["span"]["end"]) for label, d in found.items()
-        }
-
     def _collect(self, events: Iterator[Event]) -> None:
         for event, where in events:
             if "Text" in event or "End" in event:
@@ -87,6 +80,14 @@ class Outline:
             self.code_blocks.append((start, end))
         elif "Image" in tag:
             self.links.append(_link(tag["Image"], start, end, "image"))
+
+
+def definitions(body: str) -> dict[str, tuple[int, int]]:
+    """Where each `[label]: target` stands, by `label_key`."""
+    return {
+        label_key(label): (definition["span"]["start"], definition["span"]["end"])
+        for label, definition in PARSER.reference_definitions(body).items()
+    }
 
 
 def label_key(label: str) -> str:

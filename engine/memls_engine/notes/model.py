@@ -11,6 +11,7 @@ LinkStyle = Literal[
     "import",  # Claude Code's @target
     "include",  # Kiro's #[[file:target]]
     "memory",  # Serena's `mem:target`
+    "plain",  # A path in frontmatter, from the note or from the root
 ]
 
 
@@ -41,6 +42,7 @@ class Link(NamedTuple):
     target: str  # With its fragment. Markdown's escapes are undone, but not `%20`.
     line: int
     source: tuple[int, int]  # The whole link in UTF-8 bytes of the body; see `link_places`.
+    label: str = ""  # Of a reference link.
 
 
 class Landmark(NamedTuple):

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-NOTE_EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc")
+from memls_engine.workspace.file_types import NOTE_EXTENSIONS
 
 
 def fold_name(name: str) -> str:

@@ -13,7 +13,7 @@ MAX_PROBLEMS = 20
 
 
 def parse_note(path: str, text: str, store_format: str = "", personal: bool = False) -> Note:
-    """`text` has `\\n` line ends. In the workspace `store_format` is empty and the path tells it."""
+    """`text` has `\\n` line ends. Without a `store_format`, the path tells the format."""
     origin = origin_of(path, store_format, personal)
     parts = read_parts(text)
     body = parse_body(parts.body, parts.body_line, imports=origin.format == "claude")

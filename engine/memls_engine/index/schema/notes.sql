@@ -35,12 +35,12 @@ CREATE TABLE sections (
     text TEXT NOT NULL
 );
 
--- The values of a note's list fields, and the file name and title that wiki links find it by.
+-- The values of a note's list fields, its title, and each name that a wiki link can find it by.
 CREATE TABLE note_values (
     slot INTEGER PRIMARY KEY,
     field TEXT NOT NULL,        -- tag, alias, path, supersedes, superseded_by, name or title
     value TEXT NOT NULL,
-    folded TEXT NOT NULL        -- for lookups that ignore case
+    folded TEXT NOT NULL        -- for lookups that ignore case; of a name, destinations.name_key
 );
 CREATE INDEX note_values_lookup ON note_values (field, folded);
 

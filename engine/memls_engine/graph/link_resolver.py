@@ -1,0 +1,199 @@
+"""Where a link leads, worked out when it is read. No URL is fetched and no file is opened."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from memls_engine.graph.link_disk import Disk, join
+from memls_engine.graph.link_fragments import Places, line_in_fragment
+from memls_engine.index.links import IndexedFile, indexed_file, nameless_files, notes_named
+from memls_engine.index.nodes import node_by_id
+from memls_engine.index.projects import projects
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.notes.destinations import BY_NAME, destination, last_name_key, name_key
+from memls_engine.notes.model import LinkStyle, Note
+from memls_engine.notes.names import has_note_extension
+from memls_engine.workspace.file_types import NOTE_EXTENSIONS
+
+LinkState = Literal[
+    "resolved",
+    "missing-file",
+    "missing-heading",
+    "external",  # A URL, or an address on the site that the notes are built into.
+    "unindexed",  # There, but not a node: an image, a folder, an ignored or hidden file.
+    "outside",  # It leaves the workspace, so it is not looked at.
+    "ambiguous",  # A wiki link that fits several notes equally.
+]
+
+_FOLDER_PAGES = ("README.md", "readme.md", "Readme.md", "index.md", "index.mdx", "_index.md")
+_SITE_ROOTS = ("static", "public", "docs")
+_ATTACHMENTS = "avif base bmp canvas gif jpeg jpg m4a mov mp3 mp4 ogg pdf png svg wav webm webp"
+
+
+class Resolution(NamedTuple):
+    state: LinkState
+    path: str | None = None  # The file or folder, if it exists.
+    slot: int | None = None  # Its node, if it has one.
+    line: int = 1
+    base: str | None = None  # The folder that the target counts from; None if found by name.
+
+
+class Resolver:
+    """Keeps what it has looked up, so make one for each request."""
+
+    def __init__(self, snapshot: Snapshot, buffer: tuple[str, Note] | None = None) -> None:
+        """The headings of `buffer`, a path and its unsaved note, replace the indexed ones."""
+        self.snapshot = snapshot
+        self.disk = Disk(snapshot.layout)
+        self._buffer_path = buffer[0] if buffer else None
+        self._places = {buffer[0]: Places.of_note(buffer[1])} if buffer else {}
+        self._files: dict[str, IndexedFile | None] = {}
+        self._known: dict[tuple[str, LinkStyle, str], Resolution] = {}
+
+    def resolve(self, source: str, style: LinkStyle, target: str) -> Resolution:
+        if (source, style, target) not in self._known:
+            self.snapshot.check_cancelled()
+            self._known[source, style, target] = self._resolve(source, style, target)
+        return self._known[source, style, target]
+
+    def places(self, path: str) -> Places | None:
+        """None for code, and for a note that is neither indexed nor the buffer."""
+        if path not in self._places and (file := self._indexed(path)) and file.is_note:
+            self._places[path] = Places.saved(self.snapshot, path, file.root)
+        return self._places.get(path)
+
+    def _resolve(self, source: str, style: LinkStyle, target: str) -> Resolution:
+        parsed = destination(style, target)
+        if parsed is None:
+            return Resolution("external")
+        if not parsed.path:
+            found = self._existing(source, None)
+        elif style in BY_NAME:
+            found = self._by_name(source, parsed.path)
+        else:
+            found = self._by_path(source, parsed.path)
+            if found.state == "missing-file" and style == "plain":
+                found = self._by_path(source, f"/{parsed.path}")
+        if found.state == "missing-file" and not _must_be_a_file(style, parsed.path):
+            return Resolution("external")
+        return self._with_fragment(found, parsed.fragment, by_title=style in BY_NAME)
+
+    def _by_path(self, source: str, written: str) -> Resolution:
+        if written.startswith("~/"):
+            return Resolution("outside")
+        is_rooted = written.startswith("/")
+        for base in self._roots(source) if is_rooted else [posixpath.dirname(source)]:
+            if found := self._at(source, base, written.lstrip("/")):
+                return found
+        # Obsidian shortens Markdown links to a file name too.
+        if ".obsidian" in self.disk.listing(self.disk.top_of(source)):
+            return self._by_name(source, written)
+        return Resolution("missing-file")
+
+    def _roots(self, source: str) -> Iterator[str]:
+        """What a leading `/` may mean: the nearest project first, then those around it."""
+        top, folder = self.disk.top_of(source), source
+        while folder != top:
+            folder = posixpath.dirname(folder)
+            if folder == top or (not top and folder in projects(self.snapshot)):
+                yield folder
+                yield from (join(folder, name) for name in _SITE_ROOTS)
+
+    def _at(self, source: str, base: str, relative: str) -> Resolution | None:
+        top = self.disk.top_of(source)
+        inside = posixpath.normpath(join(base.removeprefix(top).lstrip("/"), relative))
+        if inside.partition("/")[0] == "..":
+            return Resolution("outside")
+        path = join(top, "" if inside == "." else inside)
+        if self.disk.top_of(path) != top:
+            return None  # A folder called `@personal` is no way into that store.
+        page = path.removesuffix(".html")
+        for spelling in (path, *(page + extension for extension in NOTE_EXTENSIONS)):
+            if self._indexed(spelling):
+                return self._existing(spelling, base)
+            if found := self.disk.find(spelling):
+                if found.kind == "outside":
+                    return Resolution("outside")
+                pages = _FOLDER_PAGES if found.kind == "folder" else ()
+                indexed = (join(found.path, name) for name in pages)
+                return self._existing(next(filter(self._indexed, indexed), found.path), base)
+        return None
+
+    def _by_name(self, source: str, name: str) -> Resolution:
+        folder, top = posixpath.dirname(source), self.disk.top_of(source)
+        if name.startswith(("./", "../")):
+            return self._at(source, folder, name) or Resolution("missing-file")
+        key = name_key(name.lstrip("/"))
+        by_file_name = [note.path for note in notes_named(self.snapshot, last_name_key(name))]
+        by_any_name = [note.path for note in notes_named(self.snapshot, key)]
+        for paths in (_ending_in(key, by_file_name), by_any_name):
+            if found := self._nearest(source, paths):
+                return found
+        for base in (folder, top):
+            found = self._at(source, base, name.lstrip("/"))
+            if found and found.state != "outside":
+                return found
+        others = self.snapshot.memo("nameless files", self._nameless_files)
+        found = self._nearest(source, _ending_in(key, others.get(last_name_key(name), [])))
+        # An attachment can be anywhere, and only a walk of every folder would tell.
+        is_attachment = "." in key and key.rpartition(".")[2] in _ATTACHMENTS.split()
+        return found or Resolution("unindexed" if is_attachment else "missing-file")
+
+    def _nearest(self, source: str, paths: list[str]) -> Resolution | None:
+        """The one in the same store that shares most folders with the source, then the highest."""
+        top, folders = self.disk.top_of(source), source.split("/")[:-1]
+        by_distance = defaultdict(list)
+        for path in paths:
+            if self.disk.top_of(path) == top:
+                shared = posixpath.commonprefix([folders, path.split("/")[:-1]])
+                by_distance[-len(shared), path.count("/")].append(path)
+        if not by_distance:
+            return None
+        nearest, *rivals = by_distance[min(by_distance)]
+        return Resolution("ambiguous") if rivals else self._existing(nearest, None)
+
+    def _nameless_files(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in nameless_files(self.snapshot):
+            by_name[last_name_key(path)].append(path)
+        return by_name
+
+    def _existing(self, path: str, base: str | None) -> Resolution:
+        file = self._indexed(path)
+        state: LinkState = "resolved" if file or path == self._buffer_path else "unindexed"
+        return Resolution(state, path, file.root if file else None, base=base)
+
+    def _with_fragment(self, found: Resolution, fragment: str, *, by_title: bool) -> Resolution:
+        if not fragment or found.path is None:
+            return found
+        places = self.places(found.path)
+        if places is None:
+            if symbol := node_by_id(self.snapshot, f"{found.path}::{fragment}"):
+                return found._replace(slot=symbol.slot, line=symbol.line)
+            return found._replace(line=line_in_fragment(fragment) or 1)
+        place = places.find(fragment, by_title=by_title)
+        if place is None:
+            return found._replace(state="missing-heading")
+        if found.slot is None or found.path == self._buffer_path:
+            return found._replace(line=place.line)
+        return found._replace(slot=found.slot + place.section, line=place.line)
+
+    def _indexed(self, path: str) -> IndexedFile | None:
+        if path not in self._files:
+            # A name from the disk may hold bytes that are not text, and so not in the index.
+            text = path.encode(errors="replace").decode()
+            self._files[path] = indexed_file(self.snapshot, text)
+        return self._files[path]
+
+
+def _must_be_a_file(style: LinkStyle, path: str) -> bool:
+    """`/pricing` may be a page of a site, and `@types/node` a package."""
+    if style == "import":
+        return has_note_extension(path)
+    is_route = posixpath.splitext(path)[1] in ("", ".html")
+    return style in (*BY_NAME, "include") or not (path.startswith("/") and is_route)
+
+
+def _ending_in(key: str, paths: list[str]) -> list[str]:
+    return [path for path in paths if f"/{name_key(path)}".endswith(f"/{key}")]

@@ -1,0 +1,87 @@
+"""Exactly where a note's links stand. Only editors need it, so parsing doesn't work it out."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from memls_engine.notes.frontmatter.fences import find_block
+from memls_engine.notes.markdown import definitions, label_key
+from memls_engine.notes.model import Link, Note, Span
+
+Range = tuple[int, int]  # In bytes of the body.
+
+_ADDRESS = rb"\s*+(?:<([^<>\n]*+)>|((?:\\.|[^\s()\\]|\([^\s()]*+\))++))"
+_AFTER_TEXT = re.compile(rb"\]\(" + _ADDRESS)
+_AFTER_LABEL = re.compile(rb"\[(?:\\.|[^\]\\])*+\]:" + _ADDRESS)
+
+
+class PlacedLink(NamedTuple):
+    link: Link
+    whole: Span
+    target: Span | None  # As written; for a reference link, in its definition.
+
+
+def place_links(text: str, note: Note) -> list[PlacedLink]:
+    """`note` must be the parse of `text`."""
+    block = find_block(text)
+    body_start = block.body_start if block else 0
+    source = text[body_start:].encode()
+    defined = definitions(text[body_start:]) if any(link.label for link in note.links) else {}
+    in_definition = {
+        label: _address(_AFTER_LABEL, source, *where) for label, where in defined.items()
+    }
+    targets = [
+        in_definition.get(label_key(link.label)) if link.label else _target(source, link)
+        for link in note.links
+    ]
+    ranges = [*(link.source for link in note.links), *filter(None, targets)]
+    first_line = text.count("\n", 0, body_start) + 1
+    at = _positions(source, first_line, {offset for pair in ranges for offset in pair})
+
+    def span(where: Range) -> Span:
+        return Span(*at[where[0]], *at[where[1]])
+
+    return [
+        PlacedLink(link, span(link.source), span(target) if target else None)
+        for link, target in zip(note.links, targets, strict=True)
+    ]
+
+
+def _target(source: bytes, link: Link) -> Range | None:
+    start, end = link.source
+    written = link.target.encode()
+    if link.style not in ("inline", "image"):
+        opening = {"html": b"=", "include": b":", "memory": b":"}.get(link.style, b"")
+        found = source.find(written, source.find(opening, start, end), end)
+        return (found, found + len(written)) if found >= 0 else None
+    # The link's text may hold an image, and its title may hold anything.
+    while (end := source.rfind(b"](", start, end)) >= 0:
+        where = _address(_AFTER_TEXT, source, end, link.source[1])
+        if where and _unescaped(source[where[0] : where[1]]) == link.target:
+            return where
+    return None
+
+
+def _address(pattern: re.Pattern[bytes], source: bytes, start: int, end: int) -> Range | None:
+    match = pattern.match(source, start, end)
+    return match.span(match.lastindex or 0) if match else None
+
+
+def _unescaped(written: bytes) -> str:
+    from html import unescape
+
+    text = re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", written.decode())
+    return re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), text)
+
+
+def _positions(source: bytes, line: int, offsets: Iterable[int]) -> dict[int, tuple[int, int]]:
+    """The line and column of each offset, in one pass."""
+    positions = {}
+    column = passed = 0
+    for offset in sorted(offsets):
+        between = source[passed:offset].decode()
+        breaks = between.count("\n")
+        column = len(between.rpartition("\n")[2]) + (0 if breaks else column)
+        line, passed = line + breaks, offset
+        positions[offset] = line, column
+    return positions

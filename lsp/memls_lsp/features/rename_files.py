@@ -1,0 +1,67 @@
+"""`workspace/willRenameFiles`: links follow a file or folder that is renamed in the editor."""
+
+from collections import defaultdict
+from functools import cache, partial
+
+from lsprotocol import types
+
+from memls_engine.editor.link_renames import rename_edits
+from memls_engine.index.snapshot import Snapshot
+from memls_lsp import convert
+from memls_lsp.folders import Engine
+from memls_lsp.server import MemlsServer
+
+_ANY_FILE = types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")
+
+Changes = dict[str, list[types.TextEdit]]
+
+
+def register(server: MemlsServer) -> None:
+    @server.feature(
+        types.WORKSPACE_WILL_RENAME_FILES, types.FileOperationRegistrationOptions([_ANY_FILE])
+    )
+    async def on_will_rename(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+        if not server.settings.links:
+            return None
+        changes: Changes = {}
+        for engine, moves in _moves_by_engine(server, params).items():
+            owners = (server.folders.owner_of(open_.file) for open_ in server.documents.values())
+            open_paths = [path for owner, path in filter(None, owners) if owner is engine]
+            query = partial(_changes, server, moves, open_paths)
+            changes |= await server.ask(engine, query, hidden=True)
+        return types.WorkspaceEdit(changes) if changes else None
+
+
+def _moves_by_engine(
+    server: MemlsServer, params: types.RenameFilesParams
+) -> dict[Engine, dict[str, str]]:
+    """No link can follow a file out of its workspace or store."""
+    moves: dict[Engine, dict[str, str]] = defaultdict(dict)
+    for file in params.files:
+        owner, new_file = (
+            server.folders.owner_of(convert.file_of(file.old_uri)),
+            convert.file_of(file.new_uri),
+        )
+        if owner and new_file:
+            engine, old = owner
+            layout = engine.workspace.layout
+            new = layout.path_of(new_file)
+            if old and new and layout.store_of(old) == layout.store_of(new):
+                moves[engine][old] = new
+    return moves
+
+
+def _changes(
+    server: MemlsServer, moves: dict[str, str], open_paths: list[str], snapshot: Snapshot
+) -> Changes:
+    document_at = cache(partial(server.document_at, snapshot.layout))
+
+    def read(path: str) -> str | None:
+        document = document_at(path)
+        return document.text if document else None
+
+    return {
+        document.uri: [types.TextEdit(document.range(*span), text) for span, text in edits]
+        for path, edits in rename_edits(snapshot, moves, open_paths, read).items()
+        if (document := document_at(path))
+    }

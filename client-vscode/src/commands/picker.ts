@@ -1,0 +1,137 @@
+// Pickers that list notes and symbols, with a preview of the one under the cursor.
+
+import * as vscode from "vscode";
+
+import { open } from "../editor";
+import { Latest } from "../latest";
+import { reportingErrors } from "../notify";
+import type { FileMemory, Hit } from "../protocol";
+import type { Server } from "../server/server";
+import { joined, messageOf, place, warnings, withoutIcons } from "../text";
+import { iconOf } from "../views/icons";
+
+interface Item<T> extends vscode.QuickPickItem {
+  node?: T;
+}
+
+export interface SearchPickerOptions {
+  title: string;
+  query?: string;
+  preview?: boolean;
+}
+
+const LIMIT = 30;
+
+/** Searches as the user types, and gives the hit that they choose. */
+export function pickHit(server: Server, options: SearchPickerOptions): Promise<Hit | undefined> {
+  const picker = createPicker<Hit>(options.title);
+  const latest = new Latest();
+  const search = async (query: string) => {
+    picker.busy = true;
+    const request = { query, prefix: true, limit: LIMIT };
+    const items = await latest
+      .ask(async (token) => itemsFor(query, (await server.call("search", request, token)).hits))
+      .catch((error: unknown) => [note(messageOf(error))]);
+    if (items) {
+      picker.busy = false;
+      picker.items = items;
+    }
+  };
+  picker.placeholder = "Search notes and code in your own words";
+  picker.value = options.query ?? "";
+  picker.onDidChangeValue(search);
+  picker.onDidHide(() => latest.dispose());
+  void search(picker.value);
+  return choose(picker, options.preview ?? false);
+}
+
+export function pickMemory(memories: FileMemory[]): Promise<FileMemory | undefined> {
+  const picker = createPicker<FileMemory>("Memories");
+  picker.items = memories.map(itemFor);
+  return choose(picker, true);
+}
+
+function createPicker<T>(title: string): vscode.QuickPick<Item<T>> {
+  const picker = vscode.window.createQuickPick<Item<T>>();
+  picker.title = title;
+  // Works in every release, though it is not in the stable typings. It keeps the server's order.
+  Object.assign(picker, { sortByLabel: false });
+  return picker;
+}
+
+function itemsFor(query: string, hits: Hit[]): Item<Hit>[] {
+  return hits.length > 0 || !query.trim()
+    ? hits.map((hit) => ({ ...itemFor(hit), alwaysShow: true }))
+    : [note("Nothing matches. Try other words.")];
+}
+
+function itemFor<T extends Hit | FileMemory>(node: T): Item<T> {
+  const tier = "tier" in node ? node.tier : node.date;
+  return {
+    node,
+    label: withoutIcons(node.title),
+    description: withoutIcons(joined(...warnings(node.flags), tier, place(node))),
+    detail: withoutIcons(node.snippet),
+    iconPath: iconOf(node),
+  };
+}
+
+function note(text: string): Item<never> {
+  return { label: withoutIcons(text), alwaysShow: true };
+}
+
+async function choose<T extends Hit | FileMemory>(
+  picker: vscode.QuickPick<Item<T>>,
+  preview: boolean,
+): Promise<T | undefined> {
+  const previewer = preview ? new Previewer() : undefined;
+  let chosen: T | undefined;
+  picker.onDidChangeActive(([item]) => {
+    // New items make the first one active: a preview starts only once the user moves.
+    if (item?.node && (previewer?.started || item !== picker.items[0])) {
+      previewer?.show(item.node);
+    }
+  });
+  picker.onDidAccept(() => {
+    chosen = picker.selectedItems[0]?.node;
+    if (chosen) {
+      picker.hide();
+    }
+  });
+  picker.show();
+  await new Promise((resolve) => picker.onDidHide(resolve));
+  picker.dispose();
+  await previewer?.finish(chosen !== undefined);
+  return chosen;
+}
+
+/** Shows places behind a picker, and puts the editor back if the user chooses none. */
+class Previewer {
+  started = false;
+
+  private readonly editor = vscode.window.activeTextEditor;
+  private readonly selection = this.editor?.selection;
+  private readonly tabs = new Set(vscode.window.tabGroups.activeTabGroup.tabs);
+  private shown: Promise<void> = Promise.resolve();
+
+  show(node: Hit | FileMemory): void {
+    this.started = true;
+    this.shown = reportingErrors(() => open(node, { preview: true, preserveFocus: true }));
+  }
+
+  async finish(accepted: boolean): Promise<void> {
+    await this.shown;
+    if (accepted || !this.started) {
+      return;
+    }
+    const { tabGroups } = vscode.window;
+    const opened = tabGroups.activeTabGroup.tabs.filter(
+      (tab) => tab.isPreview && !this.tabs.has(tab),
+    );
+    await tabGroups.close(opened, true);
+    if (this.editor) {
+      const { document, viewColumn } = this.editor;
+      await vscode.window.showTextDocument(document, { viewColumn, selection: this.selection });
+    }
+  }
+}

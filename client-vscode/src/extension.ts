@@ -1,0 +1,73 @@
+// The entry point: connects the server, the views and the commands.
+
+import * as vscode from "vscode";
+
+import { addAlias, confirmMemory, type RememberContext, rememberThis } from "./commands/capture";
+import { pickHit, pickMemory } from "./commands/picker";
+import { reindex } from "./commands/reindex";
+import { Reports } from "./commands/reports";
+import { answered, open, selectedWords } from "./editor";
+import { reportingErrors } from "./notify";
+import type { FileMemory, Node } from "./protocol";
+import { offerMcpServers } from "./server/mcp";
+import { Server } from "./server/server";
+import { installServer, keepServerRunning, restartServer } from "./server/setup";
+import { FileView } from "./views/fileView";
+import { type ProjectAddress, ProjectsView } from "./views/projectsView";
+import { SearchView } from "./views/searchView";
+import { showStatusBar } from "./views/statusBar";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (running = new Server(context));
+  const searchView = new SearchView(server, context.extensionUri);
+  const projectsView = new ProjectsView(server);
+  const reports = new Reports(server, context.extensionUri, () => projectsView.refresh());
+
+  const search = async (title: string, query?: string) =>
+    open(answered(await pickHit(server, { title, query, preview: true })));
+
+  // The language client registers the server's own commands, such as `memls.search`.
+  const commands: Record<string, (argument: never) => unknown> = {
+    searchMemories: () => search("Search Memories"),
+    recallSelection: () => search("Recall for Selection", selectedWords()),
+    showMemories: async ({ memories }: { memories: FileMemory[] }) =>
+      open(answered(await pickMemory(memories))),
+    askMemories: () => reports.ask(),
+    explainRanking: () => reports.explainRanking(searchView.query),
+    whyMissing: () => reports.whyMissing(searchView.query),
+    showConnections: (node?: Node) => reports.connections(node),
+    showStatus: () => reports.status(),
+    manageHook: (address?: ProjectAddress) => reports.hook(address),
+    rememberThis: (given?: RememberContext) => rememberThis(server, given),
+    addAlias: () => addAlias(server),
+    confirmMemory: (memory: Node) => confirmMemory(server, memory),
+    rebuildIndex: () => reindex(server),
+    showLog: () => server.log.show(),
+    restartServer: () => restartServer(server),
+    installServer: () => installServer(server),
+  };
+
+  context.subscriptions.push(
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`memls.${name}`, (argument: never) =>
+        reportingErrors(() => run(argument)),
+      ),
+    ),
+    vscode.window.registerWebviewViewProvider("memls.searchView", searchView, {
+      webviewOptions: { retainContextWhenHidden: true },
+    }),
+    new FileView(server),
+    projectsView,
+    reports,
+    showStatusBar(server),
+    offerMcpServers(server),
+    keepServerRunning(server),
+    server,
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,103 @@
+// A note or symbol with its connections (`show`), and the wider graph around it (`expand`).
+
+import { badge, type Content, h, link, linkTo, muted, table, warningBadges } from "../markup";
+import type { Graph, GraphNode, ShowResult } from "../protocol";
+import { joined, place } from "../text";
+
+type Edge = Graph["edges"][number];
+
+const MAX_DEPTH = 3;
+const PLACES_SHOWN = 3;
+
+const REVERSED: Record<string, string> = {
+  contains: "part of",
+  imports: "imported by",
+  exports: "exported by",
+  calls: "called by",
+  extends: "extended by",
+  implements: "implemented by",
+  references: "referenced by",
+  "links-to": "linked from",
+  about: "subject of",
+  mentions: "mentioned in",
+  supersedes: "superseded by",
+};
+
+export function showReport(shown: ShowResult): Content {
+  const { id, nextOffset } = shown;
+  const nodes = new Map([...shown.nodes, { ...shown, package: null, project: null }].map(byId));
+  const rows = shown.edges.map((edge) => {
+    const outward = edge.from === id;
+    const relation = outward ? edge.relation : (REVERSED[edge.relation] ?? edge.relation);
+    return [relation, named(outward ? edge.to : edge.from, nodes), evidence(edge, nodes)];
+  });
+  return [
+    h("h1", {}, shown.title, " ", badge(shown.kind), warningBadges(shown.flags)),
+    h("p", {}, linkTo(place(shown), shown), " ", muted(shown.date)),
+    [shown.signature, shown.frontmatter].map((text) => text && h("pre", {}, text.trim())),
+    [shown.doc, shown.text].map((text) => text?.trim() && h("blockquote", {}, text.trim())),
+    h("h2", {}, "Connections"),
+    rows.length > 0 ? table(["Relation", "Name", "Where"], rows) : h("p", {}, "None."),
+    remainder(shown),
+    h(
+      "p",
+      { class: "actions" },
+      nextOffset !== null && link("Next page", { do: "show", id, offset: nextOffset }),
+      rows.length > 0 && link("Expand to two steps", { do: "expand", id, depth: 2 }),
+    ),
+  ];
+}
+
+export function expandReport(id: string, depth: number, graph: Graph): Content {
+  const nodes = new Map(graph.nodes.map(byId));
+  const rows = graph.edges.map((edge) => [
+    named(edge.from, nodes),
+    edge.relation,
+    named(edge.to, nodes),
+    evidence(edge, nodes),
+  ]);
+  return [
+    h("h1", {}, `Within ${depth} steps of ${graph.nodes[0]?.title ?? id}`),
+    h(
+      "p",
+      { class: "actions" },
+      link("Direct connections", { do: "show", id }),
+      depth < MAX_DEPTH && link("One step further", { do: "expand", id, depth: depth + 1 }),
+    ),
+    table(["From", "Relation", "To", "Where"], rows),
+    remainder(graph),
+  ];
+}
+
+function byId(node: GraphNode): [string, GraphNode] {
+  return [node.id, node];
+}
+
+function named(id: string, nodes: Map<string, GraphNode>): Content {
+  const node = nodes.get(id);
+  if (!node || node.kind === "external") {
+    return [node?.title ?? id, " ", muted(node?.package)];
+  }
+  return [link(node.title, { do: "show", id }), " ", muted(joined(node.kind, node.project))];
+}
+
+function evidence(edge: Edge, nodes: Map<string, GraphNode>): Content {
+  const ends = [nodes.get(edge.from), nodes.get(edge.to)];
+  const places = edge.evidence.slice(0, PLACES_SHOWN).map((at) => {
+    const uri = ends.find((node) => node?.path === at.path)?.uri;
+    return h("div", {}, uri ? linkTo(place(at), { uri, line: at.line }) : place(at));
+  });
+  const more = edge.count - places.length;
+  return [places, places.length > 0 && more > 0 && muted(`and ${more} more`)];
+}
+
+function remainder({ unresolved, truncations }: Graph): Content {
+  const rows = unresolved.map((item) => [item.relation, item.name, item.reason, place(item)]);
+  return [
+    truncations.map((line) => h("p", {}, muted(line))),
+    rows.length > 0 && [
+      h("h2", {}, "Unresolved"),
+      table(["Relation", "Name", "Why", "Where"], rows),
+    ],
+  ];
+}

@@ -1,0 +1,80 @@
+// The extension's side of the sidebar's search view.
+
+import * as vscode from "vscode";
+
+import { open } from "../editor";
+import { Latest } from "../latest";
+import { reportingErrors } from "../notify";
+import { NOTE_KINDS, type SearchRequest } from "../protocol";
+import type { Server } from "../server/server";
+import { messageOf } from "../text";
+import type { FromSearch, ToSearch } from "../webview/messages";
+import { loadPage } from "./page";
+
+const FORM = `
+  <div id="form" role="search">
+    <input id="query" role="combobox" aria-controls="hits" aria-expanded="false" spellcheck="false"
+           autocomplete="off" aria-label="Search memories" placeholder="Search memories">
+    <select id="type" aria-label="Notes or code">
+      <option value="">Notes and code</option>
+      <option value="note">Notes</option>
+      <option value="code">Code</option>
+    </select>
+    <select id="kind" aria-label="Kind of note">
+      <option value="">Any kind</option>
+      ${NOTE_KINDS.map((kind) => `<option>${kind}</option>`).join("")}
+    </select>
+  </div>
+  <div id="notices" role="status"></div>
+  <ul id="hits" role="listbox" aria-label="Results" tabindex="0" hidden></ul>`;
+
+export class SearchView implements vscode.WebviewViewProvider {
+  /** What the box holds, for the commands that explain it. */
+  query = "";
+
+  private readonly latest = new Latest();
+
+  constructor(
+    private readonly server: Server,
+    private readonly extension: vscode.Uri,
+  ) {}
+
+  resolveWebviewView({ webview, onDidDispose }: vscode.WebviewView): void {
+    const send = (message: ToSearch) => void webview.postMessage(message);
+    const listeners = vscode.Disposable.from(
+      this.server.onDidChangeHealth(() => send({ type: "health", health: this.server.health })),
+      this.server.onDidChangeAnswers(() => send({ type: "refresh" })),
+      webview.onDidReceiveMessage((message: FromSearch) => {
+        void reportingErrors(() => this.receive(message, send));
+      }),
+    );
+    onDidDispose(() => void listeners.dispose());
+    loadPage(webview, this.extension, "search", FORM);
+  }
+
+  private async receive(message: FromSearch, send: (message: ToSearch) => void): Promise<void> {
+    switch (message.type) {
+      case "loaded":
+        send({ type: "health", health: this.server.health });
+        return;
+      case "search":
+        return this.search(message.ticket, message.request, send);
+      case "open":
+        return open(message, message.beside ? { viewColumn: vscode.ViewColumn.Beside } : {});
+      case "remedy":
+        await vscode.commands.executeCommand(`memls.${message.remedy}`);
+    }
+  }
+
+  private async search(ticket: number, request: SearchRequest, send: (message: ToSearch) => void) {
+    this.query = request.query;
+    try {
+      const result = await this.latest.ask((token) => this.server.call("search", request, token));
+      if (result) {
+        send({ type: "result", ticket, result });
+      }
+    } catch (error) {
+      send({ type: "error", ticket, message: messageOf(error) });
+    }
+  }
+}

@@ -1,0 +1,105 @@
+// The list of hits in the search view, with one of them selected.
+
+import { badge, type Element, h, highlighted, tierBadge, warningBadges } from "../markup";
+import type { Hit } from "../protocol";
+import { joined, place } from "../text";
+import { render } from "./render";
+
+export class HitList {
+  private hits: Hit[] = [];
+  private index = 0;
+
+  /** `owners` take the keyboard for the list, so screen readers learn the selection from them. */
+  constructor(
+    private readonly list: HTMLElement,
+    private readonly owners: HTMLElement[],
+    private readonly onOpen: (hit: Hit, beside: boolean) => void,
+  ) {}
+
+  get length(): number {
+    return this.hits.length;
+  }
+
+  get selected(): Hit | undefined {
+    return this.hits[this.index];
+  }
+
+  /** True when less than a screenful lies below what is in view. */
+  get nearEnd(): boolean {
+    const { scrollHeight, scrollTop, clientHeight } = this.list;
+    return scrollHeight - scrollTop < 2 * clientHeight;
+  }
+
+  /** Shows the answer to a new question. */
+  replace(hits: Hit[]): void {
+    this.fill(hits);
+    this.list.scrollTop = 0;
+    this.select(0);
+  }
+
+  /** Shows a newer answer to the same question, without moving the user's place. */
+  update(hits: Hit[]): void {
+    const { scrollTop } = this.list;
+    const selected = this.selected?.uri;
+    const id = this.selected?.id;
+    this.fill(hits);
+    this.list.scrollTop = scrollTop;
+    this.select(hits.findIndex((hit) => hit.id === id && hit.uri === selected));
+  }
+
+  append(hits: Hit[]): void {
+    for (const hit of hits) {
+      const index = this.hits.push(hit) - 1;
+      const row = document.createElement("li");
+      row.id = `hit-${index}`;
+      row.role = "option";
+      row.ariaSelected = "false";
+      row.append(...render(describe(hit)));
+      row.addEventListener("click", (event) => {
+        this.select(index);
+        this.onOpen(hit, event.ctrlKey || event.metaKey);
+      });
+      this.list.append(row);
+    }
+  }
+
+  move(steps: number): void {
+    this.select(this.index + steps);
+    this.list.children[this.index]?.scrollIntoView({ block: "nearest" });
+  }
+
+  private fill(hits: Hit[]): void {
+    this.hits = [];
+    this.list.replaceChildren();
+    this.list.hidden = hits.length === 0;
+    this.append(hits);
+  }
+
+  private select(index: number): void {
+    this.list.children[this.index]?.setAttribute("aria-selected", "false");
+    this.index = Math.max(0, Math.min(index, this.hits.length - 1));
+    const row = this.list.children[this.index];
+    row?.setAttribute("aria-selected", "true");
+    for (const owner of this.owners) {
+      owner.setAttribute("aria-activedescendant", row?.id ?? "");
+    }
+  }
+}
+
+function describe(hit: Hit): Element[] {
+  const replaces = hit.replaces && { ...badge("successor"), title: `Replaces ${hit.replaces}` };
+  const kind = hit.flags.includes("lesson") ? "lesson" : hit.kind;
+  return [
+    h("div", { class: `title ${hit.type}`, title: hit.title }, hit.title),
+    h("div", { class: "snippet" }, highlighted(hit)),
+    h(
+      "div",
+      { class: "facts" },
+      warningBadges(hit.flags),
+      tierBadge(hit),
+      badge(kind),
+      replaces,
+      h("span", { class: "place", title: joined(place(hit), hit.date) }, h("bdi", {}, place(hit))),
+    ),
+  ];
+}

@@ -1,0 +1,31 @@
+// What passes between the extension and the scripts of its web views.
+
+import type { Action, Content } from "../markup";
+import type { SearchRequest, SearchResult } from "../protocol";
+import type { Health } from "../server/health";
+
+export type Remedy = "installServer" | "restartServer" | "showLog" | "rebuildIndex" | "whyMissing";
+
+export type FromSearch =
+  | { type: "loaded" }
+  | { type: "search"; ticket: number; request: SearchRequest }
+  | { type: "open"; uri: string; line: number; beside: boolean }
+  | { type: "remedy"; remedy: Remedy };
+
+export type ToSearch =
+  | { type: "health"; health: Health }
+  | { type: "refresh" }
+  | { type: "result"; ticket: number; result: SearchResult }
+  | { type: "error"; ticket: number; message: string };
+
+export type FromReport = { type: "loaded" } | { type: "action"; action: Action };
+
+export interface ToReport {
+  content: Content;
+}
+
+export interface Host<Message, State = never> {
+  postMessage(message: Message): void;
+  getState(): State | undefined;
+  setState(state: State): void;
+}

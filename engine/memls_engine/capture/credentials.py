@@ -17,7 +17,7 @@ _TOKENS = {
 # These say only where a secret would stand, so the value has to look like one too.
 _PLACES = {
     "a password in a URL": r"://[^\s/:@]{0,100}+:(?P<value>[^\s/@]{6,200}+)@",
-    "an authorization header": r"(?i)\b(?:bearer|authorization: *basic) +(?P<value>[\w.+/=~-]{16,}+)",
+    "a bearer token": r"(?i)\b(?:bearer|authorization: *basic) +(?P<value>[\w.+/=~-]{16,}+)",
     "a password or key": (
         r"(?i)(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private)[_ -]?key)"
         r"""["'`]?(?: ?[:=]{1,2} ?| is )["'`]?(?P<value>[^\s"'`,;]{8,200}+)"""

@@ -7,17 +7,15 @@ from memls_engine.api.show import ShowRequest, ShowResult
 from memls_engine.errors import UsageError
 from memls_engine.graph.edges import Graph
 from memls_engine.graph.expand import list_truncations
+from memls_engine.graph.flags import note_flags
 from memls_engine.graph.labels import graph_node
 from memls_engine.graph.lookup import open_node
-from memls_engine.index.anchors import is_superseded, stale_flags
 from memls_engine.index.details import (
     markdown_of,
     note_details,
-    permitted_slots,
     signature_and_doc,
 )
 from memls_engine.index.nodes import NodeRow, nodes_by_slot, successor_of, visible_slots
-from memls_engine.index.slots import file_of, first_slot
 from memls_engine.index.snapshot import Snapshot
 
 
@@ -45,7 +43,7 @@ def show(snapshot: Snapshot, request: ShowRequest, *, reveal_hidden: bool) -> Sh
         date=node.date,
         signature=signature,
         doc=doc,
-        flags=_flags(snapshot, node) if is_note else (),
+        flags=note_flags(snapshot, node) if is_note else (),
         replaces=replaces,
         superseded_by=_successor_id(snapshot, node),
         edges=edges,
@@ -88,19 +86,6 @@ def _truncations(page: Page, text: str, edges: list[Edge]) -> list[str]:
         if 0 < len(shown) < total:
             labels.append(f"{name} {shown[0] + 1:,} to {shown[-1] + 1:,} of {total:,}")
     return labels
-
-
-def _flags(snapshot: Snapshot, node: NodeRow) -> tuple[str, ...]:
-    root, note = first_slot(file_of(node.slot)), note_details(snapshot, node.slot)
-    holds = {
-        "lesson": note.is_lesson,
-        "expired": note.valid_until is not None and note.valid_until <= snapshot.viewer.now,
-        "deprecated": note.status == "deprecated",
-        "rejected": note.status == "rejected",
-        "superseded": is_superseded(snapshot, node.slot),
-        "hidden": not permitted_slots(snapshot, [root]),
-    }
-    return (*filter(holds.get, holds), *stale_flags(snapshot, [root]).get(root, ()))
 
 
 def _successor_id(snapshot: Snapshot, node: NodeRow) -> str | None:

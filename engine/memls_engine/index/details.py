@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from memls_engine.index.nodes import NodeRow, select_nodes
-from memls_engine.index.slots import file_of, file_sql, first_slot, last_slot, root_sql
+from memls_engine.index.slots import file_of, first_slot, last_slot, root_sql
 from memls_engine.index.snapshot import Snapshot
 
 
@@ -55,16 +55,12 @@ def nodes_by_id(snapshot: Snapshot, node_ids: set[str]) -> dict[str, NodeRow]:
     return {row.id: row for row in select_nodes(snapshot, condition, ids=json.dumps([*node_ids]))}
 
 
-def note_globs(snapshot: Snapshot) -> dict[int, tuple[str, list[str]]]:
-    """The path and the `paths:` of each note that has some, by root slot."""
-    rows = snapshot.db.execute(
-        f"""SELECT {root_sql("slot")}, files.path, value
-            FROM note_values JOIN files ON files.id = {file_sql("slot")}
-            WHERE field = 'path' ORDER BY slot"""
-    )
-    globs: dict[int, tuple[str, list[str]]] = {}
-    for note, path, glob in rows:
-        globs.setdefault(note, (path, []))[1].append(glob)
+def note_globs(snapshot: Snapshot) -> dict[int, list[str]]:
+    """The `paths:` of each note that has some, by root slot."""
+    sql = f"SELECT {root_sql('slot')}, value FROM note_values WHERE field = 'path' ORDER BY slot"
+    globs: dict[int, list[str]] = {}
+    for note, glob in snapshot.db.execute(sql):
+        globs.setdefault(note, []).append(glob)
     return globs
 
 

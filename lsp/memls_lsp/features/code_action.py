@@ -1,0 +1,113 @@
+"""`textDocument/codeAction`: quick fixes for a stale note, and Remember This in code."""
+
+from typing import Any
+
+from lsprotocol import types
+
+from memls_engine.api.capture import RememberRequest
+from memls_engine.api.wire import to_json
+from memls_engine.editor.fixes import Fix, anchor_fixes
+from memls_engine.editor.symbols import enclosing_symbol
+from memls_engine.errors import UsageError
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.workspace.file_types import file_type
+from memls_lsp import convert
+from memls_lsp.documents import Document, line_location
+from memls_lsp.features.code_lens import open_in_editor
+from memls_lsp.server import MemlsServer
+
+CLIENT_COMMAND = "memls.rememberThis"
+SERVER_COMMAND = "memls.startMemory"  # For editors that can't ask for the text.
+
+_QUICK_FIX, _REMEMBER = types.CodeActionKind.QuickFix, types.CodeActionKind.Refactor
+_ANCHOR_CODES = ("anchor-changed", "anchor-missing")
+
+
+def register(server: MemlsServer) -> None:
+    @server.feature(
+        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_QUICK_FIX, _REMEMBER])
+    )
+    async def on_code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
+        if not server.settings.code_actions:
+            return []
+        has_command = CLIENT_COMMAND in server.client_commands
+
+        def query(snapshot: Snapshot, path: str, document: Document) -> list[types.CodeAction]:
+            if file_type(path) == "note":
+                return _quick_fixes(snapshot, path, document, params, has_command)
+            # Offered unasked, it would light the bulb on every line of every file.
+            if _is_asked(params) and snapshot.layout.store_of(path) is None:
+                return [_remember_this(path, document, params.range.start, has_command)]
+            return []
+
+        actions = await server.ask_about(params.text_document.uri, query) or []
+        only = params.context.only
+        return [action for action in actions if not only or action.kind in only]
+
+    @server.command(SERVER_COMMAND)
+    async def on_start_memory(argument: dict[str, Any]) -> Any:
+        """Write an anchored note with only a heading line of text, and open it to be filled in."""
+        uri, about = argument.get("uri"), argument.get("about")
+        owner = server.folders.owner_of(convert.file_of(uri)) if isinstance(uri, str) else None
+        if owner is None or not isinstance(about, str):
+            raise UsageError(
+                f"{SERVER_COMMAND} takes the uri of a workspace file and an ID as about"
+            )
+        name = about.rpartition("::")[2]
+        request = RememberRequest(f"About `{name}`:", title=f"About {name}", about=(about,))
+        written = await server.in_thread(lambda _: owner[0].workspace.remember(request), "command")
+        await open_in_editor(server, line_location(written.uri, 1))
+        return to_json(written)
+
+
+def _is_asked(params: types.CodeActionParams) -> bool:
+    return params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+
+
+def _remember_this(
+    path: str, document: Document, position: types.Position, has_command: bool
+) -> types.CodeAction:
+    about = enclosing_symbol(path, document.text, *document.place(position)) or path
+    title, name = "Remember This…", CLIENT_COMMAND if has_command else SERVER_COMMAND
+    command = types.Command(title, name, arguments=[{"uri": document.uri, "about": about}])
+    return types.CodeAction(title, _REMEMBER, command=command)
+
+
+def _quick_fixes(
+    snapshot: Snapshot,
+    path: str,
+    document: Document,
+    params: types.CodeActionParams,
+    has_command: bool,
+) -> list[types.CodeAction]:
+    lines = range(params.range.start.line + 1, params.range.end.line + 2)
+    fixes, about = anchor_fixes(snapshot, path, document.text, lines, asked=_is_asked(params))
+    actions = []
+    for fix in fixes:
+        fixed = [
+            diagnostic
+            for diagnostic in params.context.diagnostics
+            if diagnostic.code in _ANCHOR_CODES and diagnostic.range.start.line + 1 in fix.lines
+        ]
+        if fix.action == "supersede" and has_command:
+            title = "Supersede with a new memory…"
+            argument = {"uri": document.uri, "about": about, "supersedes": path}
+            command = types.Command(title, CLIENT_COMMAND, arguments=[argument])
+            actions.append(types.CodeAction(title, _QUICK_FIX, fixed, command=command))
+        else:
+            edit = _workspace_edit(document, fix)
+            actions.append(
+                types.CodeAction(fix.title, _QUICK_FIX, fixed, fix.is_preferred, edit=edit)
+            )
+    return actions
+
+
+def _workspace_edit(document: Document, fix: Fix) -> types.WorkspaceEdit:
+    edits = [
+        types.TextEdit(
+            document.range(line, 0, line + removed, 0),
+            "".join(text + document.newline for text in added),
+        )
+        for line, removed, added in fix.edits
+    ]
+    return types.WorkspaceEdit({document.uri: edits})

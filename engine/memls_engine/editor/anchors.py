@@ -122,7 +122,7 @@ def _mentioning(snapshot: Snapshot, path: str) -> list[NodeRow]:
     nodes = nodes_of_file(snapshot, path)
     if not nodes:
         return []
-    slots = {link.source.slot for link in links_to(snapshot, nodes[0])}
+    slots = {link.source.slot for link in links_to(snapshot, nodes)}
     if nodes[0].type == "code":
         slots |= {slot for slot, _, _ in mentions_of(snapshot, [node.slot for node in nodes])}
     by_note: dict[str, NodeRow] = {}

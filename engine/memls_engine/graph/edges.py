@@ -87,7 +87,7 @@ class Graph:
                 if anchor.node_id is not None:
                     yield Found(parts[0].id, anchor.node_id, "about", node.path, [anchor.line])
         if "links-to" in relations:
-            for link in links_from(snapshot, node):
+            for link in links_from(snapshot, parts):
                 if link.target is not None:
                     yield Found(link.source.id, link.target.id, "links-to", node.path, [link.line])
         if "mentions" in relations:
@@ -105,7 +105,7 @@ class Graph:
             for anchor in anchors_to_node(snapshot, part.slot):
                 yield Found(anchor.note_path, part.id, "about", anchor.note_path, [anchor.line])
         if "links-to" in relations:
-            for link in links_to(snapshot, node):
+            for link in links_to(snapshot, parts):
                 source, target = link.source, link.target or node
                 yield Found(source.id, target.id, "links-to", source.path, [link.line])
         if node.type == "note":
@@ -159,7 +159,7 @@ class Graph:
                 yield Unresolved(root.id, "about", anchor.target, reason, root.path, anchor.line)
 
     def _loose_links(self, node: NodeRow) -> Iterator[Unresolved]:
-        for link in links_from(self.snapshot, node):
+        for link in links_from(self.snapshot, self._parts(node)):
             if link.state != "resolved":
                 source = link.source.id
                 yield Unresolved(source, "links-to", link.written, link.state, node.path, link.line)

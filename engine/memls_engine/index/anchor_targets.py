@@ -43,7 +43,7 @@ def find_targets(db: sqlite3.Connection, note_path: str, written: str) -> list[T
 
 def target_by_id(db: sqlite3.Connection, node_id: str) -> Target | None:
     # macOS composes accents in file names one way, and keyboards another.
-    composed, decomposed = (unicodedata.normalize(form, node_id) for form in ("NFC", "NFD"))  # type: ignore[arg-type]
+    composed, decomposed = (unicodedata.normalize(form, node_id) for form in ("NFC", "NFD"))
     found = select_targets(db, "nodes.key IN (?, ?, ?)", node_id, composed, decomposed)
     return min(found, key=lambda target: target.id != node_id, default=None)
 

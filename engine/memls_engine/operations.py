@@ -89,7 +89,7 @@ class Workspace:
     def notices(self) -> tuple[str, ...]:
         """What the user should know about how this workspace is served."""
         notice = self.database.folder.notice
-        return (notice,) if notice else ()
+        return (*self.layout.settings.warnings, *([notice] if notice else []))
 
     @property
     def layout(self) -> Layout:
@@ -221,7 +221,9 @@ class Workspace:
     def remember(self, request: RememberRequest) -> Written:
         from memls_engine.capture.remember import remember
 
-        return remember(self.snapshot, self._index_written, request)
+        return remember(
+            self.snapshot, self._index_written, request, reveal_hidden=not self.access.agent
+        )
 
     def alias(self, request: AliasRequest) -> Written:
         from memls_engine.capture.alias import alias
@@ -231,7 +233,9 @@ class Workspace:
     def confirm(self, request: ConfirmRequest) -> ConfirmResult:
         from memls_engine.capture.confirm import confirm
 
-        return confirm(self.snapshot, self._index_written, request)
+        return confirm(
+            self.snapshot, self._index_written, request, reveal_hidden=not self.access.agent
+        )
 
     def hook(self, request: HookRequest) -> HookResult:
         from memls_engine.workspace.hook import hook

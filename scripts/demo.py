@@ -1,0 +1,57 @@
+"""`make demo`: a tour of memls on a copy of docs/example, which it leaves in build/demo."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+REPOSITORY = Path(__file__).parent.parent
+DEMO = REPOSITORY / "build" / "demo"
+WORKSPACE = DEMO / "bookstall"
+
+
+def say(text: str) -> None:
+    print(f"\n\033[1m# {text}\033[0m" if sys.stdout.isatty() else f"\n# {text}", flush=True)
+
+
+def memls(*arguments: str, status: int = 0) -> None:
+    print(f"$ memls {shlex.join(arguments)}", flush=True)
+    # A home of its own keeps your personal notes and your agents' stores out of the tour.
+    home = str(DEMO / "home")
+    private = {"HOME": home, "USERPROFILE": home, "MEMLS_HOME": home, "MEMLS_CACHE_DIR": home}
+    command = [sys.executable, "-P", "-m", "memls_cli", *arguments]
+    done = subprocess.run(command, cwd=WORKSPACE, env=os.environ | private)
+    if done.returncode != status:
+        sys.exit(f"memls ended with status {done.returncode}, not {status}")
+
+
+def main() -> None:
+    shutil.rmtree(DEMO, ignore_errors=True)
+    shutil.copytree(REPOSITORY / "docs" / "example", WORKSPACE)
+    # Its own repository, so that this checkout's rule to ignore build/ doesn't reach it.
+    subprocess.run(["git", "init", "--quiet", WORKSPACE], check=True)
+
+    say("You are about to add parallel request handling. Has anyone been burnt?")
+    memls("search", "parallel request handling", "--limit", "2")
+
+    say("A code name finds what it stands for.")
+    memls("search", "nightowl", "--limit", "3")
+
+    say("A question gets quoted, cited memories, or nothing.")
+    memls("recall", "why did we pick postgres over mongo?")
+    memls("recall", "which font does the logo use?")
+
+    say("Someone edits chargeCard. The lesson that is anchored to it goes stale.")
+    payments = WORKSPACE / "src" / "payments.ts"
+    source = payments.read_text(encoding="utf-8")
+    payments.write_text(source.replace("${orderId}`", "${Date.now()}`"), encoding="utf-8")
+    memls("check", status=1)
+    memls("search", "idempotency key", "--type", "note", "--limit", "1")
+
+    say(f"Open {WORKSPACE.relative_to(REPOSITORY)} in your editor to see the same on hover.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""The passages that name a subject, with how surely each does.
+
+The index proposes a few passages of each kind, and `evidence` judges them. A kind of match that
+very many passages share says nothing of any one of them, so it is skipped without being ranked.
+"""
+
+from typing import NamedTuple
+
+from memls_engine.editor import evidence
+from memls_engine.editor.subjects import Subject
+from memls_engine.index import naming
+from memls_engine.index.naming import BODY, HEADS, WHOLE_NAMES, Passage
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.text.terms import analyse, is_unspaced, joined, name_term, stem
+
+JUDGED_OF_A_KIND = 8
+MOST_MATCHES = 600
+MOST_TITLES_OF_A_WORD = 60
+RARE_PASSAGES = 3
+_CORE_DISCOUNT = 0.5
+
+
+class Candidate(NamedTuple):
+    passage: Passage
+    strength: float
+    subject: Subject
+
+
+def candidates(snapshot: Snapshot, subject: Subject, not_in: str, enough: int) -> list[Candidate]:
+    """Titles first; the bodies are read only if the titles don't give `enough`."""
+    if not subject.parts or (subject.is_everyday and not (subject.owners or subject.is_symbol)):
+        return []
+    found = _judged(subject, _in_heads(snapshot, subject, not_in))
+    if sum(candidate.strength > evidence.AS_CODE for candidate in found) < enough:
+        found += _in_bodies(snapshot, subject, not_in)
+    if not found and (core := subject.core()):
+        titled = _judged(core, _in_heads(snapshot, core, not_in))
+        found = [
+            candidate._replace(strength=candidate.strength * _CORE_DISCOUNT)
+            for candidate in titled
+            if candidate.strength > evidence.AS_CODE
+        ]
+    return found
+
+
+def matching(snapshot: Snapshot, query: str, not_in: str, most: int) -> list[Passage] | None:
+    """The best few matches, or None if there are more than `most`."""
+    count = naming.count_passages(snapshot, query, most)
+    if count > most:
+        return None
+    return naming.best_passages(snapshot, query, JUDGED_OF_A_KIND, not_in) if count else []
+
+
+def terms_of(text: str) -> list[str]:
+    terms = analyse(text)
+    # The index ends a run of an unspaced script with its last character, and this may be mid-run.
+    return (
+        terms[:-1]
+        if len(terms) > 1 and is_unspaced(terms[-1]) and is_unspaced(terms[-2])
+        else terms
+    )
+
+
+def _in_heads(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Passage]:
+    names = [subject.spelling, *(f"{owner} {subject.spelling}" for owner in sorted(subject.owners))]
+    whole = naming.any_phrase(WHOLE_NAMES, [[name_term(name)] for name in names])
+    passages = matching(snapshot, whole, not_in, MOST_MATCHES) or []
+    if not subject.is_everyday:
+        most = MOST_TITLES_OF_A_WORD if subject.is_plain else MOST_MATCHES
+        passages += matching(snapshot, _as_words(HEADS, subject), not_in, most) or []
+    return passages
+
+
+def _in_bodies(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Candidate]:
+    passages = naming.mentioning_passages(snapshot, [subject.spelling], JUDGED_OF_A_KIND, not_in)
+    rare = False
+    if subject.is_plain:
+        if subject.owners:
+            qualified = [
+                [stem(joined([owner, *subject.parts]))] for owner in sorted(subject.owners)
+            ]
+            query = naming.any_phrase(BODY, qualified)
+            passages += matching(snapshot, query, not_in, MOST_MATCHES) or []
+        if not subject.is_everyday:
+            query = naming.any_phrase(BODY, [terms_of(subject.spelling)])
+            few = matching(snapshot, query, not_in, RARE_PASSAGES)
+            rare, passages = few is not None, passages + (few or [])
+    else:
+        whole = naming.any_phrase(BODY, [[stem(joined(subject.parts))]])
+        passages += matching(snapshot, whole, not_in, MOST_MATCHES) or []
+        passages += matching(snapshot, _as_words(BODY, subject), not_in, MOST_MATCHES) or []
+    return _judged(subject, passages, rare)
+
+
+def _as_words(columns: str, subject: Subject) -> str:
+    terms = terms_of(subject.spelling)
+    query = naming.any_phrase(columns, [terms, [stem(joined(subject.parts))]])
+    if len(subject.parts) > 1:  # With room for an article: "charges the card".
+        query += f" OR {naming.close_together(columns, terms, gap=len(terms) - 1)}"
+    return query
+
+
+def _judged(subject: Subject, passages: list[Passage], rare: bool = False) -> list[Candidate]:
+    judged = (
+        Candidate(passage, evidence.strength(subject, passage, rare=rare), subject)
+        for passage in dict.fromkeys(passages)
+    )
+    return [candidate for candidate in judged if candidate.strength]

@@ -1,0 +1,77 @@
+"""Completing aliases, in prose and in the comments and strings of code."""
+
+from typing import NamedTuple
+
+from memls_engine.api.common import Node
+from memls_engine.code.context import in_comment_or_string
+from memls_engine.editor.buffers import is_prose, line_at
+from memls_engine.editor.excerpts import Excerpt, one_line
+from memls_engine.editor.glossary import glossary
+from memls_engine.editor.hover import opening
+from memls_engine.editor.words import starts_before
+from memls_engine.index.naming import note_aliases
+from memls_engine.index.nodes import nodes_by_slot
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.notes.names import fold_name
+from memls_engine.workspace.languages import language_of
+
+MOST_ALIASES = 20
+
+
+class AliasCompletion(NamedTuple):
+    alias: str
+    meaning: str  # The target, or the title of the note that has this other name.
+    start: int  # The column from which it replaces what was typed.
+    node: Node
+    excerpt: Excerpt
+
+
+class _Match(NamedTuple):
+    alias: str
+    target: str | None
+    start: int
+    slot: int
+
+
+def alias_completions(
+    snapshot: Snapshot, path: str, text: str, line: int, column: int
+) -> list[AliasCompletion]:
+    """The aliases that continue what stands before the cursor; all of them if nothing does."""
+    snapshot = snapshot.unasked()
+    matches = _matches(snapshot, line_at(text, line), column)
+    # Asked last, because it may have to parse the buffer, and mostly nothing matches.
+    if not matches or not _takes_prose(path, text, line, column):
+        return []
+    rows = nodes_by_slot(snapshot, (match.slot for match in matches))
+    return [
+        AliasCompletion(
+            one_line(alias),
+            one_line(target or rows[slot].title),
+            start,
+            rows[slot].public(snapshot),
+            opening(snapshot, rows[slot]),
+        )
+        for alias, target, start, slot in matches
+    ]
+
+
+def _takes_prose(path: str, text: str, line: int, column: int) -> bool:
+    return in_comment_or_string(path, text, line, column) if language_of(path) else is_prose(path)
+
+
+def _matches(snapshot: Snapshot, written: str, column: int) -> list[_Match]:
+    starts = starts_before(written, column)
+    if not written[:column][-1:].isalnum():
+        starts.append(column)
+    entries = sorted(glossary(snapshot).entries, key=lambda entry: fold_name(entry.alias))
+    names = [fold_name(entry.alias) for entry in entries]
+    found: dict[tuple[str, int], _Match] = {}
+    for start in starts:
+        typed = fold_name(written[start:column])
+        for entry, name in zip(entries, names, strict=True):
+            if name.startswith(typed):
+                match = _Match(entry.alias, entry.target, start, entry.slot)
+                found.setdefault((name, entry.slot), match)
+        for alias, slot in note_aliases(snapshot, typed, MOST_ALIASES):
+            found.setdefault((fold_name(alias), slot), _Match(alias, None, start, slot))
+    return list(found.values())[:MOST_ALIASES]

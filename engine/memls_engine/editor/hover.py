@@ -1,0 +1,205 @@
+"""The memories that are about the term under a cursor."""
+
+from typing import NamedTuple
+
+from memls_engine.api.common import Node
+from memls_engine.editor import evidence
+from memls_engine.editor.candidates import Candidate, candidates
+from memls_engine.editor.everyday import is_everyday
+from memls_engine.editor.excerpts import Excerpt, excerpt, one_line
+from memls_engine.editor.glossary import glossary
+from memls_engine.editor.subjects import Subject, name_key
+from memls_engine.editor.terms import Term, alias_inside, term_at
+from memls_engine.graph.anchors import anchored_to_name, memories_about
+from memls_engine.index.anchors import stale_flags
+from memls_engine.index.naming import Standing, standing_of
+from memls_engine.index.nodes import NodeRow, nodes_by_slot, nodes_of_file, section_text
+from memls_engine.index.projects import project_of
+from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.search.aliases import AliasEntry
+
+MOST_MEMORIES = 3
+_MOST_OTHER_NAMES = 3
+_ANCHORED = 1000.0
+_LESSON, _OWN_PROJECT, _OUTDATED, _SAME_NOTE = 1.15, 1.1, 0.4, 0.85
+_TAIL = 0.4  # Of the best evidence in a text: anything less would only be noise under it.
+
+
+class Definition(NamedTuple):
+    alias: str
+    target: str
+    node: Node
+    excerpt: Excerpt
+
+
+class Memory(NamedTuple):
+    node: Node
+    note_title: str | None  # Of the note that a section is in.
+    excerpt: Excerpt
+    date: str | None
+    flags: tuple[str, ...]  # As in a search hit, less `lesson`, which its kind tells.
+    replaces: str | None  # The title of the superseded note that named the term.
+
+
+class Hover(NamedTuple):
+    start: int  # Columns of the term on the cursor's line.
+    end: int
+    definitions: tuple[Definition, ...]
+    memories: tuple[Memory, ...]
+
+
+class _Choice(NamedTuple):
+    row: NodeRow
+    standing: Standing
+    strength: float
+    found: Candidate | None  # None for a note that is anchored to the symbol.
+
+
+def hover(snapshot: Snapshot, path: str, text: str, line: int, column: int) -> Hover | None:
+    snapshot = snapshot.unasked()
+    term = term_at(snapshot, path, text, line, column)
+    if term is None:
+        return None
+    if found := _about(snapshot, term, path):
+        return found
+    alias = alias_inside(snapshot, term.word, column)
+    return alias and _about(snapshot, alias, path)
+
+
+def _about(snapshot: Snapshot, term: Term, path: str) -> Hover | None:
+    entries = _entries(snapshot, term.subject.spelling)
+    choices = _anchored(snapshot, term) + _naming(snapshot, term, entries, path)
+    memories = _memories(snapshot, _best(snapshot, choices, path))
+    # The long form of an alias needs no explaining unless there is more to say about it.
+    if not memories and not glossary(snapshot).meanings(term.subject.spelling):
+        return None
+    definitions = tuple(definition(snapshot, entry) for entry in entries if entry.path != path)
+    if not (definitions or memories):
+        return None
+    return Hover(term.word.start, term.word.end, definitions, memories)
+
+
+def definition(snapshot: Snapshot, entry: AliasEntry) -> Definition:
+    row = nodes_by_slot(snapshot, [entry.slot])[entry.slot]
+    alias, target = one_line(entry.alias), one_line(entry.target)
+    return Definition(alias, target, row.public(snapshot), opening(snapshot, row))
+
+
+def opening(snapshot: Snapshot, row: NodeRow, subject: Subject | None = None) -> Excerpt:
+    """How a node begins. A heading with no text of its own is told by what stands under it."""
+    description = standing_of(snapshot, row.slot).description
+    text = f"{description}\n\n{section_text(snapshot, row.slot)[0]}"
+    if found := excerpt(text, subject.pattern if subject and subject.parts else None):
+        return found
+    below = [later for later in nodes_of_file(snapshot, row.path) if later.slot > row.slot]
+    for later in below[:2]:
+        if later.parent is not None and later.parent >= row.slot:
+            if found := excerpt(section_text(snapshot, later.slot)[0]):
+                return found
+    return ()
+
+
+def _entries(snapshot: Snapshot, name: str) -> list[AliasEntry]:
+    known = glossary(snapshot)
+    if is_everyday(name):  # An alias `IT` is not the word "it".
+        return [entry for entry in known.meanings(name) if entry.alias == name]
+    return (known.meanings(name) or known.nicknames(name))[:MOST_MEMORIES]
+
+
+def _anchored(snapshot: Snapshot, term: Term) -> list[_Choice]:
+    rows = memories_about(snapshot, term.symbol) if term.symbol else []
+    return [_Choice(row, standing_of(snapshot, row.slot), _ANCHORED, None) for row in rows]
+
+
+def _naming(snapshot: Snapshot, term: Term, entries: list[AliasEntry], path: str) -> list[_Choice]:
+    subject = term.subject
+    others = glossary(snapshot).other_names(subject.spelling) if entries else []
+    subjects = [subject, *map(Subject, others[:_MOST_OTHER_NAMES])]
+    found = [c for each in subjects for c in candidates(snapshot, each, path, MOST_MEMORIES)]
+    if not found:
+        return []
+    left_out = {file_of(entry.slot) for entry in entries} | _about_namesakes(snapshot, term)
+    found = [c for c in found if file_of(c.passage.node) not in left_out]
+    rows = nodes_by_slot(snapshot, (candidate.passage.shown for candidate in found))
+    floor = _TAIL * max((candidate.strength for candidate in found), default=0.0)
+    return [
+        _Choice(rows[c.passage.shown], standing_of(snapshot, c.passage.shown), c.strength, c)
+        for c in found
+        if c.strength >= min(floor, evidence.AS_WORDS)
+    ]
+
+
+def _about_namesakes(snapshot: Snapshot, term: Term) -> set[int]:
+    """The files of notes that are anchored to some other symbol of the term's name."""
+    if term.symbol is None and term.subject.in_prose:
+        return set()
+    anchored = anchored_to_name(snapshot, term.subject.spelling)
+    own = {note for note, symbol in anchored if symbol == term.symbol}
+    return {file_of(note) for note, _ in anchored if note not in own}
+
+
+def _best(snapshot: Snapshot, choices: list[_Choice], path: str) -> list[_Choice]:
+    project = project_of(snapshot, path) if len(choices) > 1 else None
+    chosen: list[_Choice] = []
+
+    def rank(choice: _Choice) -> tuple[float, int, str]:
+        row, standing = choice.row, choice.standing
+        worth = choice.strength * (_LESSON if standing.is_lesson else 1)
+        if project and (
+            standing.project == project.name or project_of(snapshot, row.path) == project
+        ):
+            worth *= _OWN_PROJECT
+        if _flags(snapshot, standing):
+            worth *= _OUTDATED
+        if any(row.path == earlier.row.path for earlier in chosen):
+            worth *= _SAME_NOTE
+        return -worth, -int((row.date or "0").replace("-", "")), row.id
+
+    choices = [choice for choice in choices if choice.row.path != path]
+    while choices and len(chosen) < MOST_MEMORIES:
+        best = min(choices, key=rank)
+        chosen.append(best)
+        whole_note = best.found is None
+        choices = [
+            choice
+            for choice in choices
+            if choice.row != best.row and not (whole_note and choice.row.path == best.row.path)
+        ]
+    return chosen
+
+
+def _memories(snapshot: Snapshot, chosen: list[_Choice]) -> tuple[Memory, ...]:
+    if not chosen:
+        return ()
+    roots = [first_slot(file_of(choice.row.slot)) for choice in chosen]
+    stale = stale_flags(snapshot, roots)
+    return tuple(
+        _memory(snapshot, choice, stale.get(root, ()))
+        for choice, root in zip(chosen, roots, strict=True)
+    )
+
+
+def _memory(snapshot: Snapshot, choice: _Choice, stale: tuple[str, ...]) -> Memory:
+    row, found = choice.row, choice.found
+    flags = (*_flags(snapshot, choice.standing), *stale)
+    node = row.public(snapshot)
+    if found is None:
+        return Memory(node, None, opening(snapshot, row), row.date, flags, None)
+    passage = found.passage
+    if passage.shown != passage.node:
+        quoted = opening(snapshot, row, found.subject)
+        return Memory(node, None, quoted, row.date, flags, one_line(passage.note_title))
+    if found.strength > evidence.IN_TITLE - 20:
+        quoted = opening(snapshot, row)
+    else:
+        quoted = excerpt(f"{passage.description}\n\n{passage.text}", found.subject.pattern)
+    is_own_title = name_key(passage.note_title) == name_key(row.title)
+    note_title = None if is_own_title else one_line(passage.note_title)
+    return Memory(node, note_title, quoted or opening(snapshot, row), row.date, flags, None)
+
+
+def _flags(snapshot: Snapshot, standing: Standing) -> tuple[str, ...]:
+    expired = standing.valid_until is not None and standing.valid_until <= snapshot.viewer.now
+    retired = standing.status in ("deprecated", "rejected")
+    return ("expired",) * expired + (standing.status,) * retired

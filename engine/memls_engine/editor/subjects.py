@@ -1,0 +1,75 @@
+"""What a hover is about: a name, and what is known of the thing that it names here."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from memls_engine.editor.everyday import is_everyday
+from memls_engine.text.english import STOP_WORDS
+from memls_engine.text.terms import is_unspaced, split_identifier
+
+# A letter, digit or underscore of a script that has word borders.
+_IN_WORD = r"[^\W\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7af]"
+_BETWEEN_WORDS = r"(?:(?:s|e?d|ing)?\s+(?:(?:the|an?|of|its|per)\s+)?|[_.-]*)"
+
+
+def name_key(name: str) -> str:
+    """The same for `rateLimit`, `RATE_LIMIT` and "rate limit"."""
+    return "".join(split_identifier(name))
+
+
+@dataclass(frozen=True)
+class Subject:
+    spelling: str
+    in_prose: bool = False  # Written as a word of a sentence, not as code.
+    is_symbol: bool = False  # It is defined in the workspace.
+    owners: frozenset[str] = frozenset()  # The keys of its class, module or receiver.
+    rivals: frozenset[str] = frozenset()  # The owners of other symbols with this name.
+    needs_owner: bool = False  # The name alone could as well mean something else.
+
+    @cached_property
+    def parts(self) -> list[str]:
+        return split_identifier(self.spelling)
+
+    @cached_property
+    def is_everyday(self) -> bool:
+        return is_everyday(self.spelling)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """One word, which a text can use without meaning the identifier."""
+        if is_unspaced(self.spelling):
+            return len(self.spelling) < 4
+        return self.is_everyday or len(self.parts) == 1
+
+    @cached_property
+    def reads_as_any_sentence(self) -> bool:
+        """Like `new_value` or `is_pooled`, whose words turn up together by chance."""
+        telling = [part for part in self.parts if part not in STOP_WORDS]
+        if is_unspaced(self.spelling) or len(self.parts) > 3:
+            return False
+        return len(telling) < 2 or all(map(is_everyday, telling))
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """The name in any case style or as separate words, but not inside a longer name."""
+        *leading, last = self.parts
+        words = _BETWEEN_WORDS.join([*map(re.escape, leading), _either_number(last)])
+        either = f"(?:{re.escape(self.spelling)}|{words})"
+        if is_unspaced(self.spelling) or is_unspaced(last):
+            return re.compile(either, re.IGNORECASE)
+        return re.compile(f"(?<!{_IN_WORD}){either}(?!{_IN_WORD})", re.IGNORECASE)
+
+    def core(self) -> "Subject | None":
+        """`payment gateway` for `createPaymentGatewayClient`: two or more words of substance."""
+        telling = [number for number, part in enumerate(self.parts) if not is_everyday(part)]
+        kept = self.parts[telling[0] : telling[-1] + 1] if telling else []
+        return Subject(" ".join(kept)) if 2 <= len(kept) < len(self.parts) else None
+
+
+def _either_number(word: str) -> str:
+    if len(word) > 4 and (singular := re.fullmatch("(.*[^aeiou])(?:y|ies)", word)):
+        return f"{re.escape(singular[1])}(?:y|ies)"
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is", "ps")):
+        word = word[:-1]
+    return f"{re.escape(word)}(?:e?s)?"

@@ -1,0 +1,170 @@
+"""Finding the passages that may name a word, and the names that notes and symbols go by."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from memls_engine.index.slots import SLOTS_PER_FILE, file_sql, root_sql
+from memls_engine.index.snapshot import Snapshot
+
+HEADS = "{title aliases facets description}"
+BODY = "body"
+WHOLE_NAMES = "marks"
+
+
+class Passage(NamedTuple):
+    """A chunk of a visible section. The note's own fields are set only on its lead."""
+
+    node: int
+    shown: int  # The node itself, or its successor.
+    id: str
+    title: str
+    note_title: str
+    description: str
+    aliases: tuple[str, ...]
+    tags: tuple[str, ...]
+    text: str
+
+
+class Standing(NamedTuple):
+    """What a reader should know of a note before trusting it."""
+
+    status: str
+    is_lesson: bool
+    valid_until: float | None
+    project: str | None
+    description: str
+
+
+class NoteAlias(NamedTuple):
+    name: str
+    note: int  # The slot of its lead.
+
+
+def any_phrase(columns: str, phrases: Iterable[Sequence[str]]) -> str:
+    """An FTS5 query for passages that hold one of the runs of terms in those columns."""
+    return f"{columns}: ({' OR '.join(_quoted(' '.join(terms)) for terms in phrases)})"
+
+
+def close_together(columns: str, terms: Iterable[str], gap: int) -> str:
+    return f"{columns}: NEAR({' '.join(map(_quoted, terms))}, {gap})"
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def count_passages(snapshot: Snapshot, query: str, most: int) -> int:
+    """How many visible passages match, counting no further than one past `most`."""
+    row = snapshot.db.execute(
+        f"""SELECT count(*) FROM (SELECT 1 FROM note_search
+            CROSS JOIN notes ON notes.slot = {root_sql("note_search.rowid")}
+            WHERE note_search MATCH :query AND {snapshot.viewer.sees()} LIMIT :most + 1)""",
+        snapshot.viewer.parameters | {"query": query, "most": most},
+    ).fetchone()
+    return int(row[0])
+
+
+def best_passages(snapshot: Snapshot, query: str, limit: int, not_in: str) -> list[Passage]:
+    """The best matches outside the file `not_in`. This scores every match, so count first."""
+    rows = snapshot.db.execute(
+        f"""SELECT passages.slot FROM note_search
+            CROSS JOIN notes ON notes.slot = {root_sql("note_search.rowid")}
+            CROSS JOIN passages ON passages.slot = note_search.rowid
+            CROSS JOIN files ON files.id = {file_sql("notes.slot")}
+            WHERE note_search MATCH :query AND files.path != :not_in AND {_leads_somewhere(snapshot)}
+            ORDER BY bm25(note_search), files.path, passages.slot LIMIT :limit""",
+        snapshot.viewer.parameters | {"query": query, "limit": limit, "not_in": not_in},
+    )
+    return _passages(snapshot, [slot for (slot,) in rows])
+
+
+def mentioning_passages(
+    snapshot: Snapshot, names: Iterable[str], limit: int, not_in: str
+) -> list[Passage]:
+    """Passages of the sections that have one of the names in backticks, the shortest first."""
+    rows = snapshot.db.execute(
+        f"""SELECT passages.slot FROM mentions
+            CROSS JOIN notes ON notes.slot = {root_sql("mentions.slot")}
+            CROSS JOIN files ON files.id = {file_sql("notes.slot")}
+            CROSS JOIN passages ON passages.node = mentions.node
+                AND passages.slot BETWEEN notes.slot AND notes.slot + {SLOTS_PER_FILE - 1}
+            WHERE mentions.name IN (SELECT value FROM json_each(:names))
+                AND files.path != :not_in AND {_leads_somewhere(snapshot)}
+            GROUP BY passages.slot
+            ORDER BY passages.body_length, files.path, passages.slot LIMIT :limit""",
+        snapshot.viewer.parameters
+        | {"names": json.dumps([*names]), "limit": limit, "not_in": not_in},
+    )
+    return _passages(snapshot, [slot for (slot,) in rows])
+
+
+def _leads_somewhere(snapshot: Snapshot) -> str:
+    """A condition on `notes` and `passages`: visible, and current or with a visible successor."""
+    return f"""{snapshot.viewer.sees()} AND NOT EXISTS (SELECT 1 FROM superseded AS old
+        WHERE old.node = passages.node
+            AND (old.successor IS NULL OR NOT {snapshot.viewer.sees_node("old.successor")}))"""
+
+
+def _passages(snapshot: Snapshot, slots: list[int]) -> list[Passage]:
+    values = f"""(SELECT group_concat(value, char(10)) FROM note_values WHERE +field = '{{}}'
+        AND slot BETWEEN notes.slot AND notes.slot + {SLOTS_PER_FILE - 1})"""
+    rows = snapshot.db.execute(
+        f"""SELECT nodes.slot, coalesce(superseded.successor, nodes.slot), nodes.key, nodes.title,
+                notes.title, notes.lead = nodes.slot, notes.description,
+                {values.format("alias")}, {values.format("tag")},
+                substr(sections.text, passages.start + 1, passages.stop - passages.start)
+            FROM json_each(?) AS asked CROSS JOIN passages ON passages.slot = asked.value
+            CROSS JOIN nodes ON nodes.slot = passages.node
+            CROSS JOIN sections ON sections.slot = nodes.slot
+            CROSS JOIN notes ON notes.slot = {root_sql("nodes.slot")}
+            LEFT JOIN superseded ON superseded.node = nodes.slot
+            ORDER BY asked.key""",
+        (json.dumps(slots),),
+    )
+    passages = []
+    for node, shown, key, title, note_title, is_lead, description, aliases, tags, text in rows:
+        heads = (description, _split(aliases), _split(tags)) if is_lead else ("", (), ())
+        if is_lead and note_title != title:
+            title = f"{note_title}\n{title}"
+        passages.append(Passage(node, shown, key, title, note_title, *heads, text))
+    return passages
+
+
+def _split(values: str | None) -> tuple[str, ...]:
+    return tuple(values.split("\n")) if values else ()
+
+
+def standing_of(snapshot: Snapshot, slot: int) -> Standing:
+    status, is_lesson, *rest = snapshot.db.execute(
+        f"""SELECT status, is_lesson, valid_until, project, iif(lead = ?1, description, '')
+            FROM notes WHERE slot = {root_sql("?1")}""",
+        (slot,),
+    ).fetchone()
+    return Standing(status, bool(is_lesson), *rest)
+
+
+def note_aliases(snapshot: Snapshot, prefix: str, limit: int) -> list[NoteAlias]:
+    """The `aliases` that start with a folded text, each with its note or that note's successor."""
+    rows = snapshot.db.execute(
+        f"""SELECT named.value, coalesce(superseded.successor, notes.lead) AS shown
+            FROM note_values AS named CROSS JOIN notes ON notes.slot = {root_sql("named.slot")}
+            CROSS JOIN files ON files.id = {file_sql("notes.slot")}
+            LEFT JOIN superseded ON superseded.node = notes.lead
+            WHERE named.field = 'alias' AND named.folded >= :prefix
+                AND named.folded < :prefix || char(0x10FFFF) AND {snapshot.viewer.sees()}
+                AND {snapshot.viewer.sees_node("coalesce(superseded.successor, notes.lead)")}
+            ORDER BY named.folded, files.path, named.value LIMIT :limit""",
+        snapshot.viewer.parameters | {"prefix": prefix, "limit": limit},
+    )
+    return list(map(NoteAlias._make, rows))
+
+
+def symbols_named(snapshot: Snapshot, name: str, limit: int) -> list[str]:
+    """The IDs of the symbols with exactly this name. With more than `limit`, any that many."""
+    rows = snapshot.db.execute(
+        """SELECT nodes.key FROM symbols JOIN nodes USING (slot)
+            WHERE symbols.name = ? AND nodes.kind != 'file' LIMIT ?""",
+        (name, limit),
+    )
+    return sorted(key for (key,) in rows)

@@ -1,0 +1,54 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memls_engine.editor.excerpts import EXCERPT_CHARS, excerpt
+
+
+def written(markdown, pattern=None):
+    pieces = excerpt(markdown, pattern and re.compile(pattern))
+    return "".join(f"`{text}`" if is_code else text for text, is_code in pieces)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (
+            "Use **one** `pool`,\nsee [this](a.md) and [[b|that]].",
+            "Use one `pool`, see this and that.",
+        ),
+        ("A ![cat](https://example.invalid/c.png) <img src=x> b", "A b"),
+        ("<script>alert(1)</script>\n\nText <script>alert(2)</script> here", "Text here"),
+        ("- one\n- [x] two\n\nThree.", "one · two · Three."),
+        ("| a | b |\n|---|---|\n| 1 | 2 |", "a – b · 1 – 2"),
+        ("Run:\n```sh\nmake\n```\nDone.", "Run: Done."),
+        ("```sh\nmake all\n```", "`make all`"),
+        ("!!! note\n    Mind the gap.", "Mind the gap."),
+        ("bell\x07 \x1b[31mred \u202eback", "bell [31mred back"),
+        ("<!-- only a comment -->", ""),
+    ],
+)
+def test_only_the_words_and_code_spans_are_left(markdown, expected):
+    assert written(markdown) == expected
+
+
+def test_a_long_text_is_quoted_from_the_sentence_that_matches():
+    filler = "Nothing to see here. " * 30
+    quoted = written(f"{filler}The `pool` is small. {filler}", "pool")
+    assert quoted.startswith("The `pool` is small. Nothing")
+    assert quoted.endswith("here.")
+    assert "pool" in written("word " * 200 + "pool " + "word " * 200, "pool")
+    assert "支付" in written("字" * 900 + "支付" + "字" * 900, "支付")
+
+
+def test_a_match_in_an_example_is_quoted_with_the_opening():
+    assert written("Set it so:\n```\na = 1\npool = 2\n```", "pool") == "Set it so: `pool = 2`"
+
+
+@given(st.lists(st.sampled_from(["`", "pool", " ", "\n", ". A", "x" * 90, "```", "![", "](u)"])))
+def test_an_excerpt_is_one_short_line(parts):
+    text = "".join(piece.text for piece in excerpt("".join(parts), re.compile("pool")))
+    assert "\n" not in text
+    assert len(text) <= EXCERPT_CHARS + 4

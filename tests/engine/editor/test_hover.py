@@ -1,0 +1,303 @@
+import pytest
+
+from memls_engine.editor.hover import hover
+from tests.engine.editor.cursor import at_cursor, in_file
+
+
+def hovered(workspace, marked, path="scratch.py"):
+    with workspace.snapshot() as snapshot:
+        return hover(snapshot, path, *at_cursor(marked))
+
+
+def shown(workspace, marked, path="scratch.py"):
+    found = hovered(workspace, marked, path)
+    return [memory.node.path for memory in found.memories] if found else []
+
+
+def plain(excerpt):
+    return "".join(piece.text for piece in excerpt)
+
+
+@pytest.mark.parametrize(
+    ("note", "code"),
+    [
+        ("Set `max_retries` to 3.", "max_re$0tries = 1"),
+        ("We call getUserById too often.", "getUser$0ById(1)"),
+        ("We call getUserById too often.", "get_user$0_by_id(1)"),
+        ("Never get a user by id in a loop.", "getUser$0ById(1)"),
+        ("The connection pool holds ten.", "Connection$0Pool()"),
+        ("The connection pools hold ten.", "CONNECTION_$0POOL = 1"),
+        ("# Retry policy\nThree times.", "retry$0Policy = 1"),
+        ("# Payment gateway outages\nCall Ops.", "createPayment$0GatewayClient()"),
+        ("# Chose Postgres\nFor its indexes.", "import post$0gres"),
+        ("---\naliases: [ledger]\n---\n# Books\nDouble entry.", "led$0ger = 1"),
+        ("---\ntags: [kafka]\n---\n# Ordering\nOne partition.", "import kaf$0ka"),
+        ("Every `tombstone` is kept for a week.", "tomb$0stone = 1"),
+        ("Rows end as a tombstone for a week.", "tomb$0stone = 1"),
+        ("```py\nflush_ledger()\n```", "flush_$0ledger()"),
+        ("# Résumé parser\nIt is slow.", "resume_$0parser = 1"),
+        ("重构ApiGateway的时候要小心", "Api$0Gateway()"),
+    ],
+)
+def test_a_note_that_names_the_identifier_is_shown(project, note, code):
+    workspace = project.write({"note.md": note, "other.md": "# Lunch\nSoup."}).workspace()
+    assert shown(workspace, code) == ["note.md"]
+
+
+@pytest.mark.parametrize(
+    ("note", "code"),
+    [
+        ("`get_user_by_id` is slow.", "get_$0user(1)"),
+        ("`ConnectTimeout` is raised.", "Time$0out()"),
+        ("Give it a new value each time.", "new_$0value = 1"),
+        ("The pool is next to the connection.", "connection_$0pool = 1"),
+        ("See [this](https://example.invalid/max_retries).", "max_$0retries = 1"),
+        ("<!-- max_retries -->\nSoup.", "max_$0retries = 1"),
+        ("Run `make lint --timeout 5`.", "time$0out = 1"),
+        ("`socket.timeout` is an alias.", "time$0out = 1"),
+        ("# Sleep\nEight hours.", "import asyncio\nasyncio.sle$0ep(1)"),
+    ],
+)
+def test_a_note_that_only_holds_the_words_is_not(project, note, code):
+    assert hovered(project.write({"note.md": note}).workspace(), code) is None
+
+
+def test_everyday_names_bring_up_nothing_though_notes_use_them(project):
+    words = ["return", "self", "data", "i", "value", "results", "config", "def", "x1", "toString"]
+    notes = {f"{word}.md": f"# {word}\n\nUse `{word}` for {word}. The {word}!" for word in words}
+    workspace = project.write(notes | {"a.py": "def data(): ...\n"}).workspace()
+    for word in words:
+        for path in ("a.py", "a.md", "a.lua"):
+            assert hovered(workspace, f"{word[0]}$0{word[1:]}", path) is None, (word, path)
+    assert hovered(workspace, "def da$0ta(): ...\n", "a.py") is None
+
+
+def test_a_word_that_many_notes_use_in_passing_brings_up_nothing(project):
+    notes = {f"{n}.md": f"# Day {n}\nWe saw a customer, then another customer." for n in range(5)}
+    assert hovered(project.write(notes).workspace(), "cust$0omer = 1") is None
+
+
+def test_the_workspaces_own_class_is_not_everyday(project):
+    project.write({"a.py": "class Request: ...\n", "note.md": "A `Request` is sent only once."})
+    assert shown(project.workspace(), "class Req$0uest: ...\n", "a.py") == ["note.md"]
+
+
+def test_three_at_most_and_titles_before_mentions(project):
+    notes = {f"mention{n}.md": f"# Day {n}\nWe raised `rate_limit`." for n in range(4)}
+    notes |= {"title.md": "# Rate limit\nTen a second.", "words.md": "The rate limit hurts."}
+    assert shown(project.write(notes).workspace(), "rate_$0limit = 1") == [
+        "title.md",
+        "mention0.md",
+        "mention1.md",
+    ]
+
+
+def test_a_memory_has_its_line_date_and_the_sentence_that_names_the_term(project):
+    filler = "This sentence is about something else. " * 12
+    note = f"---\ncreated: 2025-03-01\n---\n# Log\n\n## Monday\n{filler}Then `max_retries` hit 9.\n"
+    (memory,) = hovered(project.write({"log.md": note}).workspace(), "max_$0retries").memories
+    assert (memory.note_title, memory.node.title, memory.node.line) == ("Log", "Monday", 6)
+    assert memory.date == "2025-03-01"
+    assert plain(memory.excerpt) == "Then max_retries hit 9."
+
+
+def test_prose_hovers_on_titles_and_names_but_not_on_any_word(project):
+    project.write(
+        """
+        === pool.md
+        # Connection pool
+        It reluctantly grows. We moved to Valkey for locks.
+        === rules.md
+        # Rate-limiter settings
+        """
+    )
+    workspace = project.workspace()
+    found = hovered(workspace, "Is the conn$0ection pool full?", "today.md")
+    assert (found.start, found.end, found.memories[0].node.path) == (7, 22, "pool.md")
+    assert shown(workspace, "Is Val$0key up?", "today.md") == ["pool.md"]
+    assert shown(workspace, "The rate-lim$0iter tripped", "today.md") == ["rules.md"]
+    assert shown(workspace, "# the connection po$0ol\n", "a.py") == ["pool.md"]
+    assert hovered(workspace, "I reluc$0tantly agree", "today.md") is None
+    assert hovered(workspace, "# Connection po$0ol", "pool.md") is None
+
+
+def test_a_term_in_unspaced_text_is_found_through_a_title(project):
+    workspace = project.write({"a.md": "# 支付网关超时\n重试三次。"}).workspace()
+    found = hovered(workspace, "我们的支付$0网关很慢", "b.md")
+    assert (found.start, found.end, found.memories[0].node.path) == (3, 7, "a.md")
+    assert hovered(workspace, "我$0们的支付网关很慢", "b.md") is None
+
+
+ALIASES = """
+    === .memories/owl.md
+    ---
+    alias: Nightowl
+    target: settlement worker
+    ---
+    === .memories/gate.md
+    ---
+    alias: 支付网关
+    target: payment gateway
+    ---
+    === .memories/box.md
+    ---
+    alias: big red box
+    target: build server
+    ---
+    === worker.md
+    # Restarting the settlement worker
+    Never at 02:00.
+    === owl.md
+    Nightowl sleeps on Sundays.
+"""
+
+
+@pytest.mark.parametrize(
+    ("marked", "path", "target", "span"),
+    [
+        ("NIGHT$0OWL = 1", "a.py", "settlement worker", (0, 8)),
+        ("start_night$0owl()", "a.py", "settlement worker", (6, 14)),
+        ("Ask night$0owl.", "a.md", "settlement worker", (4, 12)),
+        ("重启支付$0网关之前", "a.md", "payment gateway", (2, 6)),
+        ("// on the Big r$0ed box", "a.ts", "build server", (10, 21)),
+    ],
+)
+def test_an_alias_says_what_it_stands_for(project, marked, path, target, span):
+    found = hovered(project.write(ALIASES).workspace(), marked, path)
+    assert [definition.target for definition in found.definitions] == [target]
+    assert (found.start, found.end) == span
+
+
+def test_memories_are_found_through_an_alias_from_either_side(project):
+    workspace = project.write(ALIASES).workspace()
+    assert shown(workspace, "night$0owl = 1") == ["worker.md", "owl.md"]
+    assert shown(workspace, "Settlement$0Worker()") == ["worker.md", "owl.md"]
+    assert hovered(workspace, "build_$0server = 1") is None
+
+
+@pytest.mark.parametrize(
+    "policy",
+    [
+        "recall: searchable",
+        "recall: manual",
+        "recall: never",
+        "sensitivity: secret",
+        "status: archived",
+        "status: superseded",
+        "expires_at: 2001-01-01",
+    ],
+)
+def test_hidden_notes_stay_out_and_push_nothing_out(project, policy):
+    hidden = f"---\n{policy}\nalias: rate limit\ntarget: hush\n---\n# Rate limit\n`rate_limit`"
+    notes = {f"hidden{n}.md": hidden for n in range(12)}
+    workspace = project.write(notes | {"open.md": "The rate limit is ten."}).workspace()
+    found = hovered(workspace, "rate_$0limit = 1")
+    assert found.definitions == ()
+    assert [memory.node.path for memory in found.memories] == ["open.md"]
+
+
+def test_a_successor_takes_the_place_of_a_superseded_note(project):
+    project.write({"old.md": "# Redis locks\nUse them."})
+    project.write({"new.md": "---\nsupersedes: old.md\n---\n# Advisory locks\nIn Postgres."})
+    (memory,) = hovered(project.workspace(), "redis_$0locks = 1").memories
+    assert (memory.node.path, memory.replaces) == ("new.md", "Redis locks")
+    assert plain(memory.excerpt) == "In Postgres."
+    project.write({"new.md": "---\nsupersedes: old.md\nsensitivity: secret\n---\n# Hush"})
+    assert hovered(project.workspace(), "redis_$0locks = 1") is None
+
+
+def test_outdated_notes_are_flagged_and_come_last(project):
+    project.write(
+        {
+            "a.md": "---\nvalid_until: 2001-01-01\n---\n# Rate limit\nFive.",
+            "b.md": "---\nstatus: deprecated\n---\n# Rate limit\nSix.",
+            "c.md": "We set `rate_limit` to ten.",
+        }
+    )
+    memories = hovered(project.workspace(), "rate_$0limit = 1").memories
+    assert [memory.flags for memory in memories] == [(), ("expired",), ("deprecated",)]
+
+
+def test_the_current_files_project_comes_first(project):
+    for name in ("api", "web"):
+        project.write({f"{name}/package.json": "{}", f"{name}/n.md": "# Rate limit\nTen."})
+    workspace = project.workspace()
+    assert shown(workspace, "rate$0Limit()", "web/a.ts") == ["web/n.md", "api/n.md"]
+    assert shown(workspace, "rate$0Limit()", "api/a.ts") == ["api/n.md", "web/n.md"]
+
+
+NAMESAKES = """
+    === sync.py
+    class Pool:
+        def acquire(self): return 1
+    class Lock:
+        def acquire(self, timeout): return 2
+    === use.py
+    from sync import Lock, Pool
+    def work(first: Pool, second: Lock, unknown, acquire):
+        first.acquire()
+        second.acquire(1)
+        unknown.acquire()
+        print(acquire)
+    === pool.md
+    ---
+    about: sync.py::Pool.acquire
+    ---
+    # Deadlock in acquire
+    `acquire` waits forever.
+    === lock.md
+    # Timeouts
+    `Lock.acquire` needs one.
+    === glob.md
+    ---
+    paths: ["*.py"]
+    ---
+    # Style
+    Four spaces.
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "marked", "expected"),
+    [
+        ("sync.py", "def acq$0uire(self):", ["pool.md"]),
+        ("sync.py", "def acq$0uire(self, timeout)", ["lock.md"]),
+        ("use.py", "first.acq$0uire", ["pool.md"]),
+        ("use.py", "second.acq$0uire", ["lock.md"]),
+        ("use.py", "unknown.acq$0uire", []),
+        ("use.py", "print(acq$0uire)", []),
+        ("lock.md", "Lock.acq$0uire", []),
+    ],
+)
+def test_a_memory_follows_its_symbol_and_not_a_namesake(project, path, marked, expected):
+    workspace = project.write(NAMESAKES).workspace()
+    assert shown(workspace, in_file(project, path, marked), path) == expected
+
+
+def test_a_qualified_name_in_a_note_finds_the_anchored_memory(project):
+    assert shown(project.write(NAMESAKES).workspace(), "`Pool.acq$0uire`", "a.md") == ["pool.md"]
+
+
+def test_anchored_memories_come_first_even_on_an_everyday_name_and_show_staleness(project):
+    from tests.support import ask
+
+    project.write({"a.py": "def run(): return 1\n\ndef flush_ledger(): ...\n"})
+    project.write({"title.md": "# Flush ledger\nDaily."})
+    workspace = project.workspace()
+    path = ask(workspace, "remember", text="Slow.", about=["run", "flush_ledger"])["path"]
+    assert shown(workspace, in_file(project, "a.py", "flush_$0ledger"), "a.py") == [
+        path,
+        "title.md",
+    ]
+    project.write({"a.py": "def run(): return 2\n\ndef flush_ledger(): ...\n"})
+    (memory,) = hovered(project.workspace(), in_file(project, "a.py", "r$0un"), "a.py").memories
+    assert memory.flags == ("anchor-changed",)
+
+
+@pytest.mark.parametrize(
+    "marked", ["$0", "  $0 ", "___$0", "12$034", "😀$0😀", "a" * 5000 + "$0" + "b" * 5000, "²$0"]
+)
+def test_no_word_is_no_hover(project, marked):
+    workspace = project.write(ALIASES).workspace()
+    assert hovered(workspace, marked, "a.py") is None
+    assert hovered(workspace, marked, "a.md") is None

@@ -1,0 +1,82 @@
+"""`workspace/executeCommand`: the engine's operations, with the command line's keys and JSON."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from memls_engine.api import catalog
+from memls_engine.api.indexing import IndexResult
+from memls_engine.api.wire import to_json
+from memls_engine.errors import NotFoundError, UsageError
+from memls_engine.search.merging import search_many
+from memls_lsp.folders import Engine
+from memls_lsp.server import Cancelled, MemlsServer
+
+Argument = dict[str, Any]
+
+OPERATIONS = (
+    "search",
+    "explain",
+    "reindex",
+    "status",
+    "show",
+    "expand",
+    "recall",
+    "remember",
+    "alias",
+    "confirm",
+    "check",
+    "hook",
+)
+
+
+def register(server: MemlsServer) -> None:
+    for operation in OPERATIONS:
+        server.command(f"memls.{operation}")(_handler(server, operation))
+
+
+def _handler(server: MemlsServer, operation: str) -> Callable[[Argument], Awaitable[Any]]:
+    async def run(argument: Argument) -> Any:
+        keys = dict(argument)
+        engines = _engines(server, operation, keys.pop("workspace", None))
+        return await server.in_thread(
+            lambda cancelled: to_json(_call(engines, operation, keys, cancelled)), "command"
+        )
+
+    return run
+
+
+def _engines(server: MemlsServer, operation: str, workspace: object) -> list[Engine]:
+    if workspace is not None:
+        return [server.folders.named(workspace)]
+    engines = server.folders.required()
+    if len(engines) > 1 and operation in ("remember", "alias", "confirm", "hook"):
+        # These write, and a guess could put a note into the wrong repository.
+        raise UsageError("several folders are open: pass the URI of one as workspace")
+    return engines
+
+
+def _call(engines: list[Engine], operation: str, keys: Argument, cancelled: Cancelled) -> object:
+    if operation == "reindex":
+        catalog.parse_request("index", keys)
+        return _summed([engine.reindex() for engine in engines])
+    request = catalog.parse_request(operation, keys)
+    for engine in engines:
+        engine.wait_for_small_sync(cancelled)
+    workspaces = [engine.workspace.cancellable(cancelled) for engine in engines]
+    if operation == "search":
+        return search_many([workspace.search for workspace in workspaces], request)
+    for workspace in workspaces[:-1]:
+        with suppress(NotFoundError):  # An ID may belong to a later folder.
+            return catalog.call(workspace, operation, keys)
+    return catalog.call(workspaces[-1], operation, keys)
+
+
+def _summed(results: list[IndexResult]) -> IndexResult:
+    return IndexResult(
+        files=sum(result.files for result in results),
+        added=sum(result.added for result in results),
+        changed=sum(result.changed for result in results),
+        removed=sum(result.removed for result in results),
+        skipped=tuple(file for result in results for file in result.skipped),
+    )

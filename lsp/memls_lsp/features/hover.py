@@ -1,0 +1,26 @@
+"""`textDocument/hover`: what an alias stands for, and the memories about a name."""
+
+from lsprotocol import types
+
+from memls_engine.editor.hover import hover
+from memls_engine.index.snapshot import Snapshot
+from memls_lsp.documents import Document
+from memls_lsp.markup import hover_content, style_for
+from memls_lsp.server import MemlsServer
+
+
+def register(server: MemlsServer) -> None:
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def on_hover(params: types.HoverParams) -> types.Hover | None:
+        if not server.settings.hover:
+            return None
+        style = style_for(server.capability("text_document.hover.content_format"))
+
+        def query(snapshot: Snapshot, path: str, document: Document) -> types.Hover | None:
+            line, column = document.place(params.position)
+            if (found := hover(snapshot, path, document.text, line, column)) is None:
+                return None
+            term = document.range(line, found.start, line, found.end)
+            return types.Hover(hover_content(style, found), term)
+
+        return await server.ask_about(params.text_document.uri, query, anywhere=True)

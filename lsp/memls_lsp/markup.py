@@ -1,0 +1,130 @@
+"""Hover and completion text. Whatever a note holds stays text: only we write links."""
+
+import re
+from collections.abc import Sequence
+
+from lsprotocol import types
+
+from memls_engine.api.common import Node
+from memls_engine.editor.excerpts import Excerpt, one_line
+from memls_engine.editor.hover import Definition, Hover, Memory
+
+_WARNINGS = {
+    "anchor-changed": "the code has changed since this was written (anchor-changed)",
+    "anchor-missing": "code that this is about is gone (anchor-missing)",
+    "expired": "expired",
+    "deprecated": "deprecated",
+    "rejected": "rejected",
+}
+_LONGEST_TITLE = 120
+# Only what could start markup is escaped, because some editors show the backslashes.
+_MARKUP = re.compile(r"[\\`*\[\]~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\$(?=\()")
+_OPENS_A_BLOCK = re.compile(r"\d+(?=[.)](?: |$))|(?=[#>+=|-])")
+
+
+class PlainText:
+    kind = types.MarkupKind.PlainText
+    rule = "\n\n"
+    line_break = "\n"
+
+    def text(self, text: str) -> str:
+        return text
+
+    def code(self, code: str) -> str:
+        return code
+
+    def bold(self, marked_up: str) -> str:
+        return marked_up
+
+    def link(self, label: str, node: Node) -> str:
+        return label
+
+    def paragraph(self, excerpt: Excerpt) -> str:
+        return "".join(self.code(text) if is_code else self.text(text) for text, is_code in excerpt)
+
+
+class Markdown(PlainText):
+    kind = types.MarkupKind.Markdown
+    rule = "\n\n---\n\n"
+    line_break = "\n\n"
+
+    def text(self, text: str) -> str:
+        return re.sub(r"<(?=\S)", "&lt;", _MARKUP.sub(r"\\\g<0>", text))
+
+    def code(self, code: str) -> str:
+        if "`" not in code:
+            return f"`{code}`"
+        return self.text(code)
+
+    def bold(self, marked_up: str) -> str:
+        return f"**{marked_up}**"
+
+    def link(self, label: str, node: Node) -> str:
+        return f"[{self.text(label)}]({node.uri}#L{node.line})"
+
+    def paragraph(self, excerpt: Excerpt) -> str:
+        marked_up = super().paragraph(_spaced(excerpt))
+        opening = _OPENS_A_BLOCK.match(marked_up)
+        return f"{opening[0]}\\{marked_up[opening.end() :]}" if opening else marked_up
+
+
+def style_for(formats: Sequence[types.MarkupKind] | None) -> PlainText:
+    """Markdown, unless the client lists formats and that is not among them."""
+    return Markdown() if not formats or types.MarkupKind.Markdown in formats else PlainText()
+
+
+def hover_content(style: PlainText, hover: Hover) -> types.MarkupContent:
+    blocks = [_definition(style, definition) for definition in hover.definitions]
+    blocks += [_memory(style, memory) for memory in hover.memories]
+    return types.MarkupContent(style.kind, style.rule.join(blocks))
+
+
+def documentation(style: PlainText, excerpt: Excerpt, node: Node) -> types.MarkupContent:
+    return types.MarkupContent(
+        style.kind, _lines(style, style.paragraph(excerpt), _at(style, node))
+    )
+
+
+def _definition(style: PlainText, definition: Definition) -> str:
+    alias, target = (style.bold(style.text(name)) for name in definition[:2])
+    excerpt = style.paragraph(definition.excerpt)
+    return _lines(style, f"{alias} stands for {target}", excerpt, _at(style, definition.node))
+
+
+def _memory(style: PlainText, memory: Memory) -> str:
+    node = memory.node
+    title = " › ".join(map(_short, filter(None, [memory.note_title, node.title]))) or node.path
+    facts = [node.kind if node.kind != "note" else None, memory.date]
+    heading = " · ".join([style.bold(style.text(title)), *filter(None, facts)])
+    warnings = "; ".join(_WARNINGS[flag] for flag in memory.flags)
+    replaces = f" · replaces “{style.text(_short(memory.replaces))}”" if memory.replaces else ""
+    return _lines(
+        style,
+        heading,
+        warnings and f"⚠ {warnings}",
+        style.paragraph(memory.excerpt),
+        _at(style, node) + replaces,
+    )
+
+
+def _at(style: PlainText, node: Node) -> str:
+    return style.link(f"{one_line(node.path)}:{node.line}", node)
+
+
+def _lines(style: PlainText, *lines: str) -> str:
+    return style.line_break.join(filter(None, lines))
+
+
+def _short(title: str) -> str:
+    title = one_line(title)
+    return title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE].rstrip()}…"
+
+
+def _spaced(excerpt: Excerpt) -> Excerpt:
+    """Two code spans that touch would read as one pair of backticks, and unbalance the rest."""
+    pieces = []
+    for before, piece in zip((None, *excerpt), excerpt, strict=False):
+        if before and before.is_code and piece.is_code:
+            pieces.append(piece._replace(text=" ", is_code=False))
+        pieces.append(piece)
+    return tuple(pieces)

@@ -1,0 +1,92 @@
+"""The bytes on the pipes, where a client library would hide what goes wrong."""
+
+import json
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from memls_lsp.transport import read_message
+from tests.support import MEMLS
+
+
+class Pipe:
+    def __init__(self, *arguments):
+        self.process = subprocess.Popen(
+            [MEMLS, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+
+    def send(self, message):
+        body = message if isinstance(message, bytes) else json.dumps(message).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def notify(self, method, params=None):
+        self.send({"jsonrpc": "2.0", "method": method, "params": params})
+
+    def reply(self):
+        while "method" in (message := json.loads(read_message(self.process.stdout))):
+            pass
+        return message
+
+    def request(self, method, params=None):
+        self.send({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        return self.reply()
+
+    def initialize(self, **params):
+        assert "result" in self.request("initialize", {"capabilities": {}, **params})
+        self.notify("initialized", {})
+
+    def search(self, query):
+        params = {"command": "memls.search", "arguments": [{"query": query}]}
+        return self.request("workspace/executeCommand", params)["result"]["hits"]
+
+
+@pytest.fixture
+def pipe(project):
+    project.write({"a.md": "Zeppelins."})
+    opened = Pipe("-C", str(project.root), "serve", "--stdio")
+    with opened.process:
+        yield opened
+        opened.process.kill()
+
+
+def test_every_request_gets_an_answer_and_the_log_stays_clean(pipe):
+    assert pipe.request("workspace/symbol", {"query": "a"})["error"]["code"] == -32002
+    pipe.initialize()
+    for junk, code in ((b"{", -32700), (b"\xff", -32700), (b"[]", -32600), (b"[" * 9999, -32700)):
+        pipe.send(junk)
+        assert pipe.reply()["error"]["code"] == code
+    assert pipe.request("textDocument/nothing", {})["error"]["code"] == -32601
+    error = pipe.request("textDocument/hover", {"textDocument": {"uri": "untitled:a"}})["error"]
+    assert error["code"] == -32602 and "position" in error["message"]
+    pipe.notify("textDocument/didOpen", {"textDocument": 3})
+    pipe.notify("$/cancelRequest", {"id": 99})
+    assert pipe.search("zeppelins \ud83d")  # The folder is the one from the command line.
+    assert pipe.request("shutdown")["result"] is None
+    assert pipe.request("workspace/symbol", {"query": "a"})["error"]["code"] == -32600
+    pipe.notify("exit")
+    assert pipe.process.wait(30) == 0
+    assert b"Traceback" not in pipe.process.stderr.read()
+
+
+def test_the_server_and_its_children_go_when_the_pipe_closes(pipe):
+    pipe.initialize()
+    children = psutil.Process(pipe.process.pid).children(recursive=True)
+    pipe.process.stdin.close()
+    assert pipe.process.wait(30) == 1
+    assert psutil.wait_procs(children, 30)[1] == []
+    assert pipe.process.stderr.read() == b""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere only the pipe is watched")
+def test_the_server_goes_with_the_clients_process(pipe):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as client:
+        pipe.initialize(processId=client.pid)
+        assert pipe.search("zeppelins")
+        client.kill()
+    assert pipe.process.wait(30) == 1

@@ -76,7 +76,7 @@ COMMANDS = {
         (
             Option("--query", "TEXT", "another wording, or a guess at the answer", "list"),
             _PATH,
-            Option("--max-chars", "N", "size of the answer, 200 to 50000 (default 6000)", "number"),
+            Option("--max-chars", "N", "size of the answer, 100 to 50000 (default 6000)", "number"),
             Option("--explain", None, "show what each stage did"),
         ),
     ),

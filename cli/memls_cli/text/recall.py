@@ -24,6 +24,7 @@ def recall(_: RecallRequest, result: RecallResult, style: Style) -> Iterator[str
 def _memory(memory: Memory, style: Style) -> Iterator[str]:
     kind = memory.kind if memory.kind != "note" else None
     facts = "  ".join(filter(None, [kind, memory.date, f"relevance {memory.relevance}/5"]))
+    facts += "  excerpt" if memory.is_excerpt else ""
     flags = " ".join(flag for flag in memory.flags if flag != memory.kind)
     title = style.paint(memory.title, "bold")
     yield f"{title}  {style.paint(facts, 'dim')}  {style.paint(flags, 'yellow')}".rstrip()

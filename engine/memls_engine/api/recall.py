@@ -22,7 +22,7 @@ class RecallRequest:
     explain: bool = False
 
     def __post_init__(self) -> None:
-        require_range("maxChars", self.max_chars, 200, 50_000)
+        require_range("maxChars", self.max_chars, 100, 50_000)
         if len(self.query) > MAX_QUERIES:
             raise UsageError(f"at most {MAX_QUERIES} queries can join a question")
         if any(len(text) > MAX_QUESTION_CHARS for text in (self.question, *self.query)):
@@ -42,7 +42,8 @@ class TranscriptAnchor:
 class Memory(Node):
     relevance: int  # 4 or 5, out of 5.
     date: str | None
-    text: str  # Whole lines or sentences of the note; a line `[…]` stands for what is left out.
+    text: str  # Whole lines or sentences of the note; a line `…` stands for what is left out.
+    is_excerpt: bool  # The section says more; `show` has all of it.
     flags: tuple[str, ...]
     quote_line: int  # Where the passage that answers best starts.
     replaces: str | None
@@ -65,4 +66,5 @@ class RecallResult:
     memories: tuple[Memory, ...]
     summary: str  # Markdown: the quotes with their citations, or NOTHING_FOUND.
     stages: tuple[Stage, ...]  # Empty unless `explain` was asked for.
+    notices: tuple[str, ...]
     stale: bool

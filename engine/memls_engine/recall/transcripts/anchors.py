@@ -11,7 +11,7 @@ from memls_engine.errors import NotFoundError
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.index.transcripts import visible_texts_naming
 from memls_engine.text.shell import command_line
-from memls_engine.workspace import places
+from memls_engine.workspace import claude, places
 from memls_engine.workspace.disk import real, relative_to
 from memls_engine.workspace.layout import Layout
 
@@ -63,9 +63,8 @@ def confined(file: str, layout: Layout) -> Path:
 
     Notes are untrusted, so an anchor alone opens nothing.
     """
-    home = places.user_home()
     folders = [
-        places.from_environment("CLAUDE_CONFIG_DIR", home / ".claude") / "projects",
+        claude.config_folder() / "projects",
         codex_home() / "sessions",
         codex_home() / "archived_sessions",
         *([layout.root] if layout.root else []),

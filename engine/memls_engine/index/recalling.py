@@ -1,0 +1,63 @@
+"""What recall reads besides search results: notes by day and kind, and whole sections."""
+
+import json
+
+from memls_engine.index.nodes import DATE_SQL
+from memls_engine.index.slots import SLOTS_PER_FILE, file_sql, root_sql
+from memls_engine.index.snapshot import Snapshot
+
+_VISIBLE_NOTES = f"notes JOIN files ON files.id = {file_sql('notes.slot')} WHERE {{sees}}"
+
+
+def has_notes_between(snapshot: Snapshot, first: str, last: str) -> bool:
+    notes = _VISIBLE_NOTES.format(sees=snapshot.viewer.sees())
+    sql = f"SELECT 1 FROM {notes} AND {DATE_SQL} BETWEEN :first AND :last LIMIT 1"
+    days = {"first": first, "last": last}
+    return snapshot.db.execute(sql, snapshot.viewer.parameters | days).fetchone() is not None
+
+
+def newest_notes(
+    snapshot: Snapshot, kinds: tuple[str, ...], first: str, last: str
+) -> list[tuple[int, str]]:
+    """The root and path of each visible note of these days and, if any are given, these kinds.
+
+    A file's day says little of what it holds, so notes with a day of their own are preferred.
+    """
+    notes = _VISIBLE_NOTES.format(sees=snapshot.viewer.sees())
+    rows = snapshot.db.execute(
+        f"""SELECT notes.slot, files.path, coalesce(notes.created, notes.updated) IS NOT NULL
+            FROM {notes} AND {DATE_SQL} BETWEEN :first AND :last
+                AND (:kinds = '[]' OR notes.kind IN (SELECT value FROM json_each(:kinds)))
+            ORDER BY {DATE_SQL} DESC, files.path""",
+        snapshot.viewer.parameters | {"first": first, "last": last, "kinds": json.dumps(kinds)},
+    ).fetchall()
+    dated = rows if kinds else [row for row in rows if row[2]]
+    return [(slot, path) for slot, path, _ in dated or rows]
+
+
+def lead_of(snapshot: Snapshot, root: int) -> int:
+    """The node that stands for a note."""
+    lead: int = snapshot.db.execute("SELECT lead FROM notes WHERE slot = ?", (root,)).fetchone()[0]
+    return lead
+
+
+def with_subsections(snapshot: Snapshot, slot: int, max_chars: int) -> tuple[str, int]:
+    """A section's Markdown with that of the sections under it, and the line where it starts.
+
+    It ends after `max_chars`, or before a superseded section.
+    """
+    rows = snapshot.db.execute(
+        f"""SELECT level, nodes.line, heading, text_line, text,
+                slot IN (SELECT node FROM superseded)
+            FROM sections JOIN nodes USING (slot)
+            WHERE slot >= :slot AND slot < {root_sql(":slot")} + {SLOTS_PER_FILE} ORDER BY slot""",
+        {"slot": slot},
+    )
+    own_level, _, _, first_line, whole, _ = rows.fetchone()
+    for level, line, heading, text_line, text, is_superseded in rows:
+        if level <= own_level or is_superseded or len(whole) > max_chars:
+            break
+        for part, starts_at in ((heading, line), (text, text_line)):
+            whole += "\n" * (starts_at - first_line - whole.count("\n")) + part
+    rows.close()
+    return whole, first_line

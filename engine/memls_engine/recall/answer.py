@@ -1,0 +1,83 @@
+"""Stages 6 to 8: the best sections as quoted memories, and the summary that cites them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memls_engine.api.recall import NOTHING_FOUND, Memory, TranscriptAnchor
+from memls_engine.graph.flags import note_flags
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.recall import quoting
+from memls_engine.recall.grading import Graded
+from memls_engine.recall.transcripts.anchors import anchors_in
+
+EXPANDED = 3
+
+_EXCERPT_CHARS = 450
+_LEAST_QUOTE_CHARS = 100  # A memory with less room than this is not worth its citation.
+
+
+def memories(snapshot: Snapshot, best: list[Graded], max_chars: int) -> list[Memory]:
+    """As many as fit. The first is always quoted, however small the limit."""
+    cited = [_cited(snapshot, graded) for graded in best]
+    while len(cited) > 1 and _room(cited, max_chars) < len(cited) * _LEAST_QUOTE_CHARS:
+        cited.pop()
+    room = max(_room(cited, max_chars), _LEAST_QUOTE_CHARS)
+    # From the last to the first, so that room that one doesn't need goes to those ahead of it.
+    for place in reversed(range(len(cited))):
+        quote = _quote(best[place], room // (place + 1), may_expand=place < EXPANDED)
+        cited[place] = replace(cited[place], text=quote.text, is_excerpt=quote.is_excerpt)
+        room -= len(quote.text)
+    return cited
+
+
+def _room(cited: list[Memory], max_chars: int) -> int:
+    return max_chars - len(summary(cited))
+
+
+def _quote(graded: Graded, room: int, may_expand: bool) -> quoting.Quote:
+    text, pieces = graded.candidate.text, graded.cleaned.pieces
+    if may_expand and len((whole := quoting.whole(text, pieces)).text) <= room:
+        return whole
+    # Filling the room with a long section's lesser passages would only bury the best one.
+    wanted = max(_EXCERPT_CHARS, room // 2) if may_expand else _EXCERPT_CHARS
+    return quoting.excerpt(text, pieces, graded.evidence.passages, min(room, wanted))
+
+
+def _cited(snapshot: Snapshot, graded: Graded) -> Memory:
+    """The memory, with no text yet."""
+    candidate, passages = graded.candidate, graded.evidence.passages
+    offset = graded.cleaned.pieces[passages[0].start if passages else 0].start
+    line = candidate.node.line
+    if candidate.first_line is not None:
+        line = candidate.first_line + candidate.text.count("\n", 0, offset)
+    return Memory(
+        *candidate.node.node_fields(snapshot),
+        relevance=graded.relevance,
+        date=candidate.node.date,
+        text="",
+        is_excerpt=False,
+        flags=note_flags(snapshot, candidate.node),
+        quote_line=line,
+        replaces=candidate.replaces,
+        transcript=_transcript(snapshot, candidate.text, offset),
+    )
+
+
+def _transcript(snapshot: Snapshot, text: str, offset: int) -> TranscriptAnchor | None:
+    """An anchor stands before what was written from it."""
+    anchors = list(anchors_in(text, snapshot.layout))
+    before = [anchor for anchor in anchors if anchor.offset <= offset]
+    return (before or anchors[:1])[-1].follow_up() if anchors else None
+
+
+def summary(cited: Sequence[Memory]) -> str:
+    entries = (_entry(number, memory) for number, memory in enumerate(cited, 1))
+    return "\n\n".join(entries) or NOTHING_FOUND
+
+
+def _entry(number: int, memory: Memory) -> str:
+    facts = [f"{memory.path}:{memory.quote_line}", memory.date, *memory.flags]
+    if memory.replaces:
+        facts.append(f"replaces {memory.replaces}")
+    entry = f"[{number}] {memory.title} ({', '.join(filter(None, facts))})\n{memory.text}"
+    return f"{entry}\nConversation: {memory.transcript.command}" if memory.transcript else entry

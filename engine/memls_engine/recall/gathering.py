@@ -1,0 +1,110 @@
+"""Stage 3: the sections that the queries find, merged, each text once."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from itertools import islice
+from typing import NamedTuple
+
+from memls_engine.api.search import SearchRequest
+from memls_engine.index.nodes import NodeRow, nodes_by_slot, section_text, visible_slots
+from memls_engine.index.previews import note_preview
+from memls_engine.index.recalling import lead_of, newest_notes, with_subsections
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.recall.question import Question
+from memls_engine.search.hits import term_hits
+from memls_engine.search.ranking import Ranked
+from memls_engine.search.searching import make_plan
+from memls_engine.workspace.globs import matcher
+
+HITS_A_QUERY = 20
+MAX_SECTION_CHARS = 50_000  # Of a longer one, only the part that matched is read.
+
+_STUB_CHARS = 300  # A section with less text than this is read with its subsections.
+_COMMENT = re.compile(r"<!--[^\n]{0,2000}?-->")
+
+
+class Label(NamedTuple):
+    """A word of a query, found in what describes a section: its title, tags or headings above."""
+
+    word: str
+    is_exact: bool
+
+
+class Candidate(NamedTuple):
+    node: NodeRow
+    text: str
+    first_line: int | None  # Of `text`; None where it comes from the title or the frontmatter.
+    score: float  # The best of search's, where each query's best evidence is 1.
+    labels: frozenset[Label] = frozenset()
+    replaces: str | None = None
+    similarity: float | None = None
+
+
+def find(snapshot: Snapshot, request: SearchRequest) -> tuple[list[Ranked], tuple[str, ...]]:
+    """The top of one query, and search's notices."""
+    plan = make_plan(snapshot, request, corrects_spelling=False)
+    return list(islice(plan.ranking(snapshot, request).hits(), HITS_A_QUERY)), plan.notices
+
+
+def merge(snapshot: Snapshot, hits: Iterable[Ranked]) -> list[Candidate]:
+    """One candidate a section, best first."""
+    by_node: dict[int, list[Ranked]] = {}
+    for hit in hits:
+        by_node.setdefault(hit.candidate.passage.node, []).append(hit)
+    nodes = nodes_by_slot(snapshot, by_node)
+    candidates = [_candidate(snapshot, nodes[slot], found) for slot, found in by_node.items()]
+    return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.node.id))
+
+
+def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candidate:
+    best = max(hits, key=lambda hit: hit.score)
+    labels = frozenset(
+        Label(term.term, term.where.endswith("exact"))
+        for hit in hits
+        for term in term_hits(hit.candidate)
+        # What matched in a superseded note describes its successor, which may not say it again.
+        if term.fields != ("body",) or hit.candidate.passage.replaces
+    )
+    passage = best.candidate.passage
+    text, line = _text_of(snapshot, node, 0 if passage.replaces else passage.start, bool(labels))
+    similarities = [s for hit in hits if (s := hit.candidate.similarity) is not None]
+    return Candidate(
+        node, text, line, best.score, labels, best.replaces, max(similarities, default=None)
+    )
+
+
+def _text_of(
+    snapshot: Snapshot, node: NodeRow, matched_at: int, by_label: bool
+) -> tuple[str, int | None]:
+    text, line = section_text(snapshot, node.slot)
+    if len(text) > MAX_SECTION_CHARS:
+        line += text.count("\n", 0, matched_at)
+        return text[matched_at : matched_at + MAX_SECTION_CHARS], line
+    if by_label and len(text) < _STUB_CHARS:
+        text, line = with_subsections(snapshot, node.slot, MAX_SECTION_CHARS)
+    if text.strip():
+        return text[:MAX_SECTION_CHARS], line
+    return note_preview(snapshot, node.slot)[1] or node.title, None
+
+
+def browse(snapshot: Snapshot, question: Question, path: str | None) -> list[Candidate]:
+    """For a question with no subject: the newest notes of the days or the kinds that it names."""
+    first, last = question.period[:2] if question.period else (date.min, date.max)
+    notes = newest_notes(snapshot, question.named_kinds, first.isoformat(), last.isoformat())
+    matches = matcher([path]) if path else None
+    leads = (lead_of(snapshot, root) for root, file in notes if not matches or matches(file))
+    slots = list(islice((s for s in leads if visible_slots(snapshot, [s])), HITS_A_QUERY))
+    nodes = nodes_by_slot(snapshot, slots)
+    return [Candidate(nodes[s], *_text_of(snapshot, nodes[s], 0, True), 1.0) for s in slots]
+
+
+def distinct(candidates: list[Candidate]) -> tuple[list[Candidate], dict[str, str]]:
+    """The first of each text, and for the ID of each later copy, the ID of that first one."""
+    by_content: dict[str, Candidate] = {}
+    copies = {}
+    for candidate in candidates:
+        content = " ".join(_COMMENT.sub("", candidate.text).lower().split())
+        if (first := by_content.setdefault(content, candidate)) is not candidate:
+            copies[candidate.node.id] = first.node.id
+    return list(by_content.values()), copies

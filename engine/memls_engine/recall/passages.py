@@ -1,0 +1,77 @@
+"""A section cut into the pieces that can be quoted: sentences, list items, blocks of code."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+MAX_PIECE_CHARS = 600
+
+_FENCE = re.compile(r"[ \t>]*(`{3,}(?=[^`]*$)|~{3,})")
+_ITEM = re.compile(r"[ \t]*(?:[-*+] |\d{1,9}[.)] |\||<!--|\[?\d\d[\d:-]+|[\w ]{1,24}: |\$ )")
+_SENTENCE_END = re.compile(r"(?<=[^\s\d][.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?![a-z])|(?<=[。！？])")
+
+
+class Piece(NamedTuple):
+    start: int  # A slice of the section's text.
+    end: int
+    block: int  # Pieces of one paragraph, list item or fence share it.
+    is_code: bool
+
+
+def pieces(text: str) -> list[Piece]:
+    found = []
+    for number, (start, end, is_code) in enumerate(_blocks(text)):
+        for sentence in [(start, end)] if is_code else _sentences(text, start, end):
+            found += [Piece(*part, number, is_code) for part in _bounded(text, *sentence)]
+    return [piece for piece in found if not text[piece.start : piece.end].isspace()]
+
+
+def _blocks(text: str) -> Iterator[tuple[int, int, bool]]:
+    """Wrapped lines stay together; a list item, a table row or a log line starts a block."""
+    start: int | None = None
+    fence = ""
+    position = 0
+    after_comment = False
+    for line in text.split("\n"):
+        marker = found[1] if (found := _FENCE.match(line)) else ""
+        if fence:
+            if marker.startswith(fence) and start is not None:
+                yield start, position + len(line), True
+                start, fence = None, ""
+        else:
+            is_blank = not line.strip()
+            if start is not None and (is_blank or marker or after_comment or _ITEM.match(line)):
+                yield start, position - 1, False
+                start = None
+            if start is None and not is_blank:
+                start, fence = position, marker
+            after_comment = line.endswith("-->")
+        position += len(line) + 1
+    if start is not None:
+        yield start, len(text), bool(fence)
+
+
+def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    if not text.startswith("<!--", start):
+        for gap in _SENTENCE_END.finditer(text, start, end):
+            yield start, gap.start()
+            start = gap.end()
+    if start < end:
+        yield start, end
+
+
+def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > MAX_PIECE_CHARS:
+        cut = border_before(text, start, start + MAX_PIECE_CHARS)
+        yield start, cut
+        start = cut
+    yield start, end
+
+
+def border_before(text: str, start: int, limit: int) -> int:
+    """The best place to cut up to `limit`: a line's end, else a word's, else anywhere."""
+    halfway = (start + limit + 1) // 2
+    for separator in "\n ":
+        if (place := text.rfind(separator, halfway, limit + 1)) > start:
+            return place
+    return limit

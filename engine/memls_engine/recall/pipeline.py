@@ -1,0 +1,73 @@
+"""The `recall` operation: its stages in order."""
+
+from datetime import date
+from itertools import chain
+
+from memls_engine.api.recall import RecallRequest, RecallResult
+from memls_engine.api.search import SearchRequest
+from memls_engine.index.recalling import has_notes_between
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.recall import answer, gathering, grading, noise
+from memls_engine.recall.evidence import wordings
+from memls_engine.recall.intent import classify
+from memls_engine.recall.periods import Period, find_period
+from memls_engine.recall.question import Question, read_question
+from memls_engine.recall.trace import Trace
+
+
+def recall(snapshot: Snapshot, request: RecallRequest) -> RecallResult:
+    trace = Trace()
+    question = _understand(snapshot, request.question, trace)
+    own_queries = tuple(query for query in request.query if query.strip())
+    queries = (*question.queries(), *own_queries)
+    trace.queries(queries)
+
+    is_listing = not own_queries and question.asks_for_a_list
+    if is_listing:
+        found, notices = gathering.browse(snapshot, question, request.path), ()
+    else:
+        found, notices = _search(snapshot, queries, question.period, request.path)
+    candidates, copies = gathering.distinct(found)
+    trace.candidates(candidates, copies, is_listing)
+
+    cleaned = [(one, noise.clean(one.text, one.node.kind)) for one in candidates]
+    trace.noise(cleaned)
+    cleaned = [(one, rest) for one, rest in cleaned if rest.pieces]
+
+    if is_listing:
+        graded = [grading.listed(*pair) for pair in cleaned]
+    else:
+        asked = wordings(snapshot, [question.statement, *own_queries], question.asking_terms)
+        graded = grading.grade_all(snapshot, cleaned, question, asked)
+    best = grading.best(graded)
+    trace.grades(graded, best)
+
+    memories = answer.memories(snapshot, best, request.max_chars)
+    summary = answer.summary(memories)
+    trace.answer(memories, summary, request.max_chars)
+    stages = tuple(trace.stages) if request.explain else ()
+    return RecallResult(
+        question.intent, queries, tuple(memories), summary, stages, notices, snapshot.stale
+    )
+
+
+def _understand(snapshot: Snapshot, text: str, trace: Trace) -> Question:
+    def has_notes(period: Period) -> bool:
+        return has_notes_between(snapshot, period.first.isoformat(), period.last.isoformat())
+
+    text = " ".join(text.split())
+    period = find_period(text, date.fromtimestamp(snapshot.viewer.now), has_notes)
+    classified = classify(text, period.words if period else None)
+    trace.intent(classified, period)
+    return read_question(text, classified.intent, period)
+
+
+def _search(
+    snapshot: Snapshot, queries: tuple[str, ...], period: Period | None, path: str | None
+) -> tuple[list[gathering.Candidate], tuple[str, ...]]:
+    requests = [SearchRequest(query, type="note", path=path) for query in dict.fromkeys(queries)]
+    if period:  # In years of daily logs, those of the right days may not make the top twenty.
+        since, until = period.first.isoformat(), period.last.isoformat()
+        requests.append(SearchRequest(queries[0], "note", path=path, since=since, until=until))
+    hits, notices = zip(*(gathering.find(snapshot, request) for request in requests), strict=True)
+    return gathering.merge(snapshot, chain(*hits)), tuple(dict.fromkeys(chain(*notices)))

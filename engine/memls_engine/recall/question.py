@@ -1,0 +1,88 @@
+"""Stage 2: a question as three queries, and the words that a memory must have to answer it."""
+
+import re
+from typing import NamedTuple
+
+from memls_engine.api.recall import Intent
+from memls_engine.recall.intent import PROFILES
+from memls_engine.recall.periods import Period
+from memls_engine.search.syntax import as_plain_text
+from memls_engine.text.english import STOP_WORDS
+from memls_engine.text.terms import analyse, split_identifier
+
+_OPENING = re.compile(
+    r"(?:(?:please|can you|could you|tell me|remind me|do you (?:know|remember)) )*"
+    r"(?:(?:what|why|how(?: many| much| long| often)?|when|where|which|who)(?:'s)? )?"
+    r"(?:(?:do|does|did|is|are|was|were|has|have|had|can|could|should|will|would)(?:n't)? )?",
+    re.IGNORECASE,
+)
+_UNSPACED_ASKING = re.compile(
+    "为什么|为何|是什么|什么时候|什么|怎么样?|如何|哪[个些里]?|我们|[吗呢]"
+)
+
+# Words of asking. An answer seldom repeats them, so they count only where they do occur.
+_ASKING = frozenset(
+    analyse(
+        """
+        again already anything anyone aware before currently else ever explain just know kind lately
+        let like long many mention much need often over please recall recently remember
+        remind say something sort still tell there thing think type us versus vs way want
+        add go going get use make do done work happen instead rather
+        decide decision choose choice pick reason rationale agree settle opt
+        prefer preference convention favourite favorite rule policy guideline
+        bug error problem issue cause root fix wrong fail gotcha pitfall lesson learn
+        """
+    )
+)
+
+_KIND_NAMES = {
+    "decision": r"decisions?|decided?",
+    "preference": r"preferences?|prefer|conventions?",
+    "lesson": r"lessons?|learn(?:ed|t)?|gotchas?|pitfalls?",
+}
+
+
+class Question(NamedTuple):
+    intent: Intent
+    period: Period | None
+    statement: str
+    asking_terms: frozenset[str]  # Those of `statement` that an answer need not have.
+    subject: tuple[str, ...]  # The other words, as typed.
+
+    @property
+    def named_kinds(self) -> tuple[str, ...]:
+        """The kinds of note that are asked for by name: "what did we decide?"."""
+        words = self.statement.lower()
+        return tuple(k for k, name in _KIND_NAMES.items() if re.search(rf"\b(?:{name})\b", words))
+
+    @property
+    def asks_for_a_list(self) -> bool:
+        """As "what happened last week?" does: it names days or kinds, and no subject."""
+        return not self.subject and bool(self.period or self.named_kinds)
+
+    def queries(self) -> tuple[str, str, str]:
+        """As a statement, as its key terms, and as a memory that answered it would be worded."""
+        technical = [word for word in self.subject if _is_technical(word)]
+        key_terms = " ".join(technical if len(technical) > 1 else self.subject) or self.statement
+        wording = " ".join([*self.subject, PROFILES[self.intent].wording])
+        return self.statement, key_terms, wording
+
+
+def read_question(text: str, intent: Intent, period: Period | None) -> Question:
+    plain = as_plain_text(_UNSPACED_ASKING.sub(" ", text.replace("’", "'"))) + " "
+    opening = _OPENING.match(plain)
+    statement = plain[opening.end() if opening else 0 :].strip(" ?!.？") or plain.strip()
+    asking = _ASKING | frozenset(analyse(period.words if period else ""))
+    words = (word.strip(",;:?!.'`").removesuffix("'s") for word in statement.split())
+    subject = tuple(dict.fromkeys(word for word in words if _says_something(word, asking)))
+    return Question(intent, period, statement, asking, subject)
+
+
+def _says_something(word: str, asking: frozenset[str]) -> bool:
+    parts = [part for part in split_identifier(word) if part not in STOP_WORDS]
+    return not asking.issuperset(analyse(" ".join(parts)))
+
+
+def _is_technical(word: str) -> bool:
+    """A name, an identifier, a path or a version."""
+    return not word.isalpha() or word != word.lower()

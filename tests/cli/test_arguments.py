@@ -1,0 +1,96 @@
+import dataclasses
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from memls_cli.arguments import parse
+from memls_cli.commands import COMMANDS
+from memls_engine import VERSION, UsageError
+from memls_engine.api import catalog
+from memls_engine.api.wire import json_key
+
+MANUAL = Path(__file__).parents[2] / "docs" / "cli.md"
+
+
+@pytest.mark.parametrize(
+    ("line", "values"),
+    [
+        ("search connection pool", {"query": "connection pool"}),
+        ("search connection --limit 3 pool", {"query": "connection pool", "limit": 3}),
+        ("search --limit=3 --weak pool", {"query": "pool", "limit": 3, "weak": True}),
+        ("search ''", {"query": ""}),
+        ("search -", {"query": "-"}),
+        ("search -rf", {"query": "-rf"}),
+        ("search '--force is risky'", {"query": "--force is risky"}),
+        ("search '-C flag'", {"query": "-C flag"}),
+        ("search error -1", {"query": "error -1"}),
+        ("search --weak -- --limit -h", {"query": "--limit -h", "weak": True}),
+        ("search search", {"query": "search"}),
+        ("remember '- one' --title -O2", {"text": "- one", "title": "-O2"}),
+        ("remember x --tag a --tag b", {"text": "x", "tag": ["a", "b"]}),
+        ("alias Nightowl the export job", {"name": "Nightowl", "target": "the export job"}),
+        ("confirm a.md b.md", {"id": ["a.md", "b.md"]}),
+        ("expand a.md --max-nodes 5", {"id": "a.md", "maxNodes": 5}),
+    ],
+)
+def test_a_command_line_becomes_the_json_object(line, values):
+    assert parse(shlex.split(line)).values == values
+
+
+@pytest.mark.parametrize("line", ["-C status --json status", "status --json -C status"])
+def test_folder_and_json_stand_on_either_side_of_the_command(line):
+    assert parse(line.split()) == ("status", {}, "status", True)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "name a command"),
+        ("--bogus", "unknown flag --bogus"),
+        ("serch x", "did you mean search?"),
+        ("search", "needs QUERY"),
+        ("search x --limt 3", "did you mean --limit?"),
+        ("search x --lim 3", "unknown flag --lim"),
+        ("search x -n 3", "unknown flag -n"),
+        ("search --force", "put `--` before text"),
+        ("search x --limit", "--limit: expected one argument"),
+        ("search x --limit many", "'many' is not a whole number"),
+        ("show a.md b.md", "unexpected argument 'b.md'"),
+        ("status -v", "unknown flag -v"),
+        ("serve --json", "unknown flag --json"),
+    ],
+)
+def test_a_wrong_call_names_its_cause(line, cause):
+    with pytest.raises(UsageError, match=re.escape(cause)):
+        parse(shlex.split(line))
+
+
+def test_version():
+    assert parse(["--version"]) == f"memls {VERSION}"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_lists_every_flag_and_gives_an_example_that_parses(name):
+    assert f"\n  {name} " in parse(["--help"])
+    described = parse([name, "--help"])
+    assert parse(["help", name]) == described
+    assert all(option.flag in described for option in COMMANDS[name].options)
+    assert parse([name, *shlex.split(COMMANDS[name].example.partition(">")[0])]).command == name
+
+
+@pytest.mark.parametrize("operation", catalog.OPERATIONS)
+def test_every_key_of_an_operation_can_be_given(operation):
+    command = COMMANDS[operation]
+    given = {argument.name for argument in command.arguments} | {o.key for o in command.options}
+    fields = dataclasses.fields(catalog.request_type(operation))
+    assert given - {"cached"} == {json_key(field.name) for field in fields}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_manual_describes_every_command_and_flag(name):
+    sections = re.split(r"^## ", MANUAL.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    described = {section.split("\n")[0]: section for section in sections}
+    section = described[name] + (described["search"] if name == "explain" else "")
+    assert [o.flag for o in COMMANDS[name].options if f"`{o.flag}" not in section] == []

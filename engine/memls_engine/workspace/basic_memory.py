@@ -1,6 +1,5 @@
 """Which of Basic Memory's projects belong to a workspace."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,13 +20,10 @@ def projects(root: Path | None) -> Iterator[tuple[str, Path]]:
     config = read_json_object(config_file())
     listed = config.get("projects")
     for name, entry in listed.items() if isinstance(listed, dict) else ():
-        folder = entry.get("path") if isinstance(entry, dict) else entry
-        belongs = name == config.get("default_project") or (
-            root and _slug(name) == _slug(root.name)
-        )
-        if belongs and isinstance(folder, str) and "\0" not in folder:
-            if os.path.isabs(folder := os.path.expanduser(folder)):
-                yield f"basic-memory-{_slug(name)}", Path(folder)
+        folder = places.absolute_folder(entry.get("path") if isinstance(entry, dict) else entry)
+        is_namesake = root is not None and _slug(name) == _slug(root.name)
+        if folder and (is_namesake or name == config.get("default_project")):
+            yield f"basic-memory-{_slug(name)}", folder
 
 
 def _slug(name: str) -> str:

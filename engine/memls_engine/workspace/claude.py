@@ -22,9 +22,8 @@ def settings_file() -> Path:
 
 def memory_folder(root: Path) -> Path:
     chosen = read_json_object(settings_file()).get("autoMemoryDirectory")
-    if isinstance(chosen, str) and "\0" not in chosen:
-        if os.path.isabs(folder := os.path.expanduser(chosen)):
-            return Path(folder)
+    if folder := places.absolute_folder(chosen):
+        return folder
     projects = config_folder() / "projects"
     name = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     return projects / (name or _project_name(projects, root)) / "memory"

@@ -10,6 +10,7 @@ from memls_engine.workspace.repository import Repository, enclosing_repository, 
 from memls_engine.workspace.rules import IGNORE_FILE, outer_ignore_files
 from memls_engine.workspace.settings import USER_FILE, WORKSPACE_FILE
 from memls_engine.workspace.stores import tool_settings_files
+from memls_engine.workspace.tracking import tracked_files
 
 
 def settings_files(layout: Layout) -> list[Path]:
@@ -42,12 +43,12 @@ def repository_records(top: Path) -> list[Path]:
         return [top / ".git/HEAD"]  # A clone or `git init` may be under way.
     files = [repository.git_dir / "HEAD", repository.git_dir / "index"]
     files += [repository.common_dir / name for name in ("packed-refs", "reftable/tables.list")]
-    ref = repository.head_ref()
-    return [*files, repository.common_dir / ref] if ".." not in ref and "/" in ref[1:] else files
+    branch = repository.ref_file(repository.head_ref())
+    return [*files, branch] if branch else files
 
 
 def repository_state(top: Path) -> object:
     repository = repository_at(top)
     if repository is None:
         return None
-    return repository.head_ref(), git.head(top), hash(tuple(git.tracked_paths(repository)))
+    return repository.head_ref(), git.head(top), hash(tuple(tracked_files(repository).paths))

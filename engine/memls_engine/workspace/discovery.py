@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memls_engine.workspace import globs
 from memls_engine.workspace.disk import NOT_A_FILE, is_link, printable, relative_to
 from memls_engine.workspace.file_types import file_type, is_test
-from memls_engine.workspace.layout import Layout
+from memls_engine.workspace.layout import MEMORIES, Layout
 from memls_engine.workspace.rules import NEVER_WANTED, Rules, root_rules
 from memls_engine.workspace.settings import USER_FILE
 from memls_engine.workspace.stores import Store
@@ -81,7 +81,7 @@ class _Walk:
                 return None
             if key not in self._entered:
                 found = _lstat_exactly(parent.location, name)
-                is_folder = found and stat.S_ISDIR(found.st_mode) and not is_link(found)
+                is_folder = found and self._is_folder(parent, name, found)
                 self._entered[key] = self._enter(parent, name) if is_folder else None
         return self._entered[key]
 
@@ -92,7 +92,7 @@ class _Walk:
         if store:
             return Folder(f"@{store.name}/", os.path.join(root, ""), None, store)
         rules = root_rules(root)
-        if rules.repository:
+        if rules.tracked is not None:
             self.repositories.add("")
         return Folder("", rules.location, rules, None)
 
@@ -110,13 +110,20 @@ class _Walk:
             except OSError as error:
                 self._skip(folder.prefix.rstrip("/") or ".", f"can't be listed: {error.strerror}")
                 continue
-            for entry in entries:
-                if not entry.is_file(follow_symlinks=False):
-                    found = _lstat(entry.path)
-                    if found and (subfolder := self._visit(folder, entry.name, found)):
-                        pending.append(subfolder)
-                elif self._counts(folder, entry.name) and (found := _lstat(entry.path)):
-                    self._add(folder.prefix + entry.name, found)
+            pending += self._visit_entries(folder, entries)
+
+    def _visit_entries(self, folder: Folder, entries: list[os.DirEntry[str]]) -> list[Folder]:
+        """Plain files are judged together, and only those that count cost a `stat`."""
+        files, subfolders = [], []
+        for entry in entries:
+            if entry.is_file(follow_symlinks=False):
+                files.append(entry.name)
+            elif found := _lstat(entry.path):
+                subfolders.append(self._visit(folder, entry.name, found))
+        for name in self._counted(folder, files):
+            if found := _lstat(folder.location + name):
+                self._add(folder.prefix + name, found)
+        return [subfolder for subfolder in subfolders if subfolder]
 
     def _visit_name(self, folder: Folder, name: str) -> Folder | None:
         found = _lstat_exactly(folder.location, name)
@@ -124,19 +131,29 @@ class _Walk:
 
     def _visit(self, folder: Folder, name: str, found: os.stat_result) -> Folder | None:
         """Take note of a name, and return it if it is a folder to look into."""
+        if self._is_folder(folder, name, found):
+            return self._enter(folder, name)
         if is_link(found):
             self._visit_link(folder, name)
-        elif stat.S_ISDIR(found.st_mode):
-            return self._enter(folder, name)
-        elif self._counts(folder, name):
+        elif self._counted(folder, [name]):
             self._add(folder.prefix + name, found)
         return None
+
+    def _is_folder(self, parent: Folder, name: str, found: os.stat_result) -> bool:
+        """A store that follows links follows one on each path, so that no loop is endless."""
+        if not is_link(found):
+            return stat.S_ISDIR(found.st_mode)
+        if not (parent.store and parent.store.follows_links):
+            return False
+        target = os.path.realpath(parent.location + name)
+        is_first = os.path.join(os.path.realpath(parent.location), "") == parent.location
+        return is_first and os.path.isdir(target) and self._layout.path_of_real(target) is None
 
     def _visit_link(self, folder: Folder, name: str) -> None:
         """Whatever a link leads to is indexed under its real name, or not at all."""
         link, path = folder.location + name, folder.prefix + name
         to_folder = os.path.isdir(link)
-        if not (self._link_counts(folder, name) if to_folder else self._counts(folder, name)):
+        if not (self._link_counts(folder, name) if to_folder else self._counted(folder, [name])):
             return
         target = os.path.realpath(link)
         if (known := self._layout.path_of_real(target)) is not None:
@@ -155,7 +172,7 @@ class _Walk:
             return False
         if folder.rules is None:
             return _is_store_folder(name)
-        return folder.rules.admits(name, is_note=True) and folder.rules.enters(name)
+        return bool(folder.rules.admitted([name]) or name == MEMORIES) and folder.rules.enters(name)
 
     def _enter(self, folder: Folder, name: str) -> Folder | None:
         if not self._belongs(folder, name, "/"):
@@ -174,28 +191,27 @@ class _Walk:
             self.repositories.add(path)
         return Folder(path + "/", folder.location + name + os.sep, rules, folder.store)
 
-    def _counts(self, folder: Folder, name: str) -> bool:
-        kind = file_type(folder.prefix + name) if self._with_files else None
-        if kind is None or not self._belongs(folder, name):
-            return False
-        return folder.rules.admits(name, kind == "note") if folder.rules else kind == "note"
+    def _counted(self, folder: Folder, names: list[str]) -> list[str]:
+        """Those of a folder's files that belong in the index."""
+        if not self._with_files:
+            return []
+        wanted = ("note",) if folder.store else ("note", "code", "config")
+        names = [name for name in names if file_type(folder.prefix + name) in wanted]
+        if folder.store or self._excluded or folder.location in self._nested_roots:
+            names = [name for name in names if self._belongs(folder, name)]
+        return folder.rules.admitted(names) if folder.rules else names
 
     def _belongs(self, folder: Folder, name: str, ending: str = "") -> bool:
         """Whether a name is neither excluded nor another store's."""
         path = folder.prefix + name
         if folder.store and not folder.store.holds(path.partition("/")[2]):
             return False
-        if folder.location in self._nested_roots:
-            return self._is_own(folder, name) and not self._is_excluded(folder, path, ending)
-        return not (self._excluded and self._is_excluded(folder, path, ending))
-
-    def _is_own(self, folder: Folder, name: str) -> bool:
-        return self._layout.path_of_real(folder.location + name) == folder.prefix + name
-
-    def _is_excluded(self, folder: Folder, path: str, ending: str) -> bool:
-        if self._excluded is None or (ending and not self._prunes):
+        contested = folder.location in self._nested_roots
+        if contested and self._layout.path_of_real(folder.location + name) != path:
             return False
-        return (self._excluded_in_store if folder.store else self._excluded)(path + ending)
+        if self._excluded is None or (ending and not self._prunes):
+            return True
+        return not (self._excluded_in_store if folder.store else self._excluded)(path + ending)
 
     def _add(self, path: str, found: os.stat_result) -> None:
         if not stat.S_ISREG(found.st_mode):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from memls_engine.errors import MemlsError
 from memls_engine.workspace import places
-from memls_engine.workspace.disk import file_stamp, read_optional, real, relative_to
+from memls_engine.workspace.disk import read_optional, real, relative_to
 from memls_engine.workspace.repository import (
     Repository,
     enclosing_repository,
@@ -28,19 +28,16 @@ def head(root: Path) -> str | None:
         return None
     ref = repository.head_ref()
     revision = loose_revision(repository, ref) or packed_revision(repository, ref) or ref
-    if not re.fullmatch(_REVISION, revision):  # No commit yet, or refs in another format.
+    if revision.startswith("ref:") or os.path.isdir(repository.common_dir / "reftable"):
         revision = _ask(repository, "rev-parse", "--quiet", "--verify", "HEAD").strip()
-    return revision or None
+    return revision if re.fullmatch(_REVISION, revision) else None
 
 
 def tracked_paths(repository: Repository) -> list[str]:
-    """The files and submodules in Git's index, sorted."""
-    return _tracked_paths(repository, file_stamp(repository.git_dir / "index"))
-
-
-@lru_cache(maxsize=32)
-def _tracked_paths(repository: Repository, stamp: object) -> list[str]:
-    return sorted(_ask(repository, "ls-files", "-z").split("\0")[:-1]) if stamp else []
+    """The files and submodules in Git's index."""
+    if not os.path.isfile(repository.git_dir / "index"):
+        return []
+    return _ask(repository, "ls-files", "-z").split("\0")[:-1]
 
 
 def excludes_file(repository: Repository) -> Path:

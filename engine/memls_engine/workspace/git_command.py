@@ -21,6 +21,7 @@ _HARMLESS_SETTINGS = {
     "core.hooksPath": os.devnull,
     "core.attributesFile": os.devnull,
     "diff.orderFile": os.devnull,
+    "i18n.logOutputEncoding": "UTF-8",
     "log.follow": "false",
     "log.mailmap": "false",
     "log.showRoot": "true",

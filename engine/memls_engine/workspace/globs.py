@@ -7,7 +7,8 @@ import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-MAX_ALTERNATIVES = 256
+MAX_LENGTH = 1_000
+MAX_ALTERNATIVES = 100
 
 _NEVER = "(?!)"
 _TOKEN = r"(?s)\\.|\[[!^]?+\]?+(?:\[:[a-z]+:\]|\\.|[^\]]){0,200}+\]|\*+|."
@@ -25,7 +26,7 @@ _NAMED_SETS = {
 
 
 def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
-    """A test of index paths. Any text is a valid pattern.
+    """A test of index paths. Any text is a pattern; one over the length limit is a plain path.
 
     As in `.gitignore`, a pattern without `/` applies at any depth, a folder stands for all that
     is in it, and `!pattern` takes back an earlier match. `{a,b}` gives alternatives.
@@ -52,19 +53,19 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 def _path_regex(pattern: str) -> str:
     if not pattern:
         return _NEVER
+    end = "/" if pattern.endswith("/") else r"(?:/|\Z)"
     # A real path such as `app/[id]/page.tsx` must match itself.
-    choices = [re.escape(pattern.removeprefix("./").strip("/")) + r"(?:/|\Z)"]
-    for glob in _alternatives(pattern):
+    choices = [re.escape(pattern.removeprefix("./").strip("/")) + end]
+    for glob in alternatives(pattern) if len(pattern) <= MAX_LENGTH else ():
         anchored = "/" in glob.rstrip("/")
         body = glob.removeprefix("./").strip("/")
         if body in ("", "."):
             return ""
-        end = "/" if glob.endswith("/") else r"(?:/|\Z)"
         choices.append(translate(body if anchored else f"**/{body}") + end)
     return "|".join(choices)
 
 
-def _alternatives(pattern: str) -> list[str]:
+def alternatives(pattern: str) -> list[str]:
     """Expand braces, innermost first. Past the limit, the remaining braces are plain text."""
     globs = [pattern]
     for _ in range(MAX_ALTERNATIVES):

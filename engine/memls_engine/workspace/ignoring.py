@@ -5,11 +5,12 @@ the listing. So rules are sorted by their plain text, and few ever become a regu
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
-from memls_engine.workspace.globs import translate
+from memls_engine.workspace.globs import MAX_LENGTH, translate
 
 _WILDCARD = re.compile(r"\[.*\]|[*?\[\\]")
 
@@ -46,33 +47,29 @@ class IgnoreFile:
             longest = max((fragment.strip("/") for fragment in fragments), key=len)
             self._by_fragment.setdefault(longest, []).append(rule)
 
-    def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
-        """Whether the last rule that matches ignores the path; None if none matches."""
+    def verdicts(self, folder: str, names: list[str], are_folders: bool) -> dict[str, bool]:
+        """For each name in `folder` that a rule matches, whether the last such rule ignores it."""
+        spelled = {name.lower(): name for name in names} if self._ignore_case else {}
         if self._ignore_case:
-            path, name = path.lower(), name.lower()
-        candidates: list[_Rule] = [*self._by_name.get(name, ())]
-        if name.endswith(self._endings):
+            folder, names = folder.lower(), [*spelled]
+        verdicts = {}
+        for rule, name in sorted(self._candidates(folder, names)):
+            applies = are_folders or not rule.folders_only
+            if applies and _matches(rule.glob, folder + name if rule.anchored else name):
+                verdicts[spelled.get(name, name)] = rule.ignores
+        return verdicts
+
+    def _candidates(self, folder: str, names: list[str]) -> Iterator[tuple[_Rule, str]]:
+        """The rules whose plain text fits, each with the name that it fits."""
+        for name in self._by_name.keys() & names:
+            yield from product(self._by_name[name], [name])
+        for name in [name for name in names if name.endswith(self._endings)]:
             for ending in filter(name.endswith, self._endings):
-                candidates += self._by_ending[ending]
-        for fragment in filter(path.__contains__, self._by_fragment):
-            candidates += self._by_fragment[fragment]
-        for rule in sorted(candidates, reverse=True):
-            applies = is_folder or not rule.folders_only
-            if applies and _matches(rule.glob, path if rule.anchored else name):
-                return rule.ignores
-        return None
-
-
-# Ignore files, nearest first, each with the length of its folder's path in the repository.
-IgnoreStack = tuple[tuple[IgnoreFile, int], ...]
-
-
-def is_ignored(stack: Iterable[tuple[IgnoreFile, int]], path: str, name: str, folder: bool) -> bool:
-    for rules, start in stack:
-        verdict = rules.verdict(path[start:], name, folder)
-        if verdict is not None:
-            return verdict
-    return False
+                yield from product(self._by_ending[ending], [name])
+        paths = folder + f"\0{folder}".join(names)
+        for fragment in filter(paths.__contains__, self._by_fragment):
+            fitting = [name for name in names if fragment in folder + name]
+            yield from product(self._by_fragment[fragment], fitting)
 
 
 @lru_cache(maxsize=512)
@@ -85,7 +82,7 @@ def _parse_rule(order: int, line: str) -> _Rule | None:
     glob = line.rstrip(" ")
     if glob.endswith("\\") and glob != line:
         glob += " "
-    if not glob or glob.startswith("#"):
+    if not glob or glob.startswith("#") or len(glob) > MAX_LENGTH:
         return None
     ignores = not glob.startswith("!")
     folders_only = glob.endswith("/")

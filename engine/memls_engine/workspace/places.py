@@ -16,6 +16,14 @@ def from_environment(variable: str, default: Path) -> Path:
     return Path(os.path.expanduser(value)) if value else default
 
 
+def absolute_folder(setting: object) -> Path | None:
+    """A folder that another tool's settings name, if the value can be one."""
+    if not isinstance(setting, str) or "\0" in setting:
+        return None
+    folder = Path(os.path.expanduser(setting))
+    return folder if folder.is_absolute() else None
+
+
 def xdg_data() -> Path:
     return from_environment("XDG_DATA_HOME", user_home() / ".local/share")
 

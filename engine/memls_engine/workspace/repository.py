@@ -35,6 +35,9 @@ class Repository(NamedTuple):
             return self.common_dir.parent if self.common_dir.name == ".git" else self.common_dir
         return self.top
 
+    def ref_file(self, ref: str) -> Path | None:
+        return self.common_dir / ref if ref.startswith("refs/") and ".." not in ref else None
+
     def head_ref(self) -> str:
         """The branch that is checked out, as `refs/heads/main`, or else a revision."""
         return _first_line(self.git_dir / "HEAD").removeprefix("ref:").strip()
@@ -64,9 +67,8 @@ def enclosing_repository(folder: Path) -> Repository | None:
 
 def loose_revision(repository: Repository, ref: str) -> str:
     """What the file of a ref holds, if it has one."""
-    if not ref.startswith("refs/") or ".." in ref:
-        return ""
-    return _first_line(repository.common_dir / ref)
+    file = repository.ref_file(ref)
+    return _first_line(file) if file else ""
 
 
 def packed_revision(repository: Repository, ref: str) -> str:

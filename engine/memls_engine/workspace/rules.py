@@ -5,14 +5,15 @@ which is why they agree.
 """
 
 import os
-from bisect import bisect_left
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from memls_engine.workspace import git
 from memls_engine.workspace.disk import read_optional, relative_to
-from memls_engine.workspace.ignoring import IgnoreStack, is_ignored, parse_ignore_file
+from memls_engine.workspace.file_types import file_type
+from memls_engine.workspace.ignoring import IgnoreFile, parse_ignore_file
 from memls_engine.workspace.repository import Repository, enclosing_repository, repository_at
+from memls_engine.workspace.tracking import TrackedFiles, tracked_files
 
 IGNORE_FILE = ".gitignore"
 
@@ -47,27 +48,29 @@ class Rules(NamedTuple):
 
     location: str  # The folder on disk, with a separator at its end.
     prefix: str  # Its path in the repository, or in the workspace if there is none, with `/`.
-    repository: Repository | None
-    ignore_files: IgnoreStack
+    tracked: TrackedFiles | None  # None without a repository.
+    # The strongest last, each with the length of its folder's `prefix`.
+    ignore_files: tuple[tuple[IgnoreFile, int], ...]
     ignore_case: bool = False
     ignored: bool = False  # Entered only for the tracked files and memories in it.
     memories: MemoryPaths = {}  # noqa: RUF012 (never changed)
 
     @property
     def is_repository(self) -> bool:
-        return self.repository is not None and not self.prefix
+        return self.tracked is not None and not self.prefix
 
-    def admits(self, name: str, is_note: bool) -> bool:
-        """Whether a file in this folder counts."""
-        if not self._ignores(name, is_folder=False):
-            return True
-        return (is_note and self._memories_under(name) is ALL) or self._tracks(name)
+    def admitted(self, names: list[str]) -> list[str]:
+        """Those of this folder's files that count."""
+        ignored = set(names) if self.ignored else self._ignored_among(names, are_folders=False)
+        if not ignored:
+            return names
+        return [name for name in names if name not in ignored or self._counts_anyway(name)]
 
     def enters(self, name: str) -> bool:
         """Whether anything in a subfolder can count."""
         if name.lower() == ".git":
             return False
-        if not self._ignores(name, is_folder=True):
+        if not self._ignores_folder(name):
             return True
         return self._memories_under(name) != {} or self._tracks(name)
 
@@ -75,7 +78,7 @@ class Rules(NamedTuple):
         """The rules of a subfolder, or None if nothing in it can count."""
         if not self.enters(name):
             return None
-        ignored, memories = self._ignores(name, is_folder=True), self._memories_under(name)
+        ignored, memories = self._ignores_folder(name), self._memories_under(name)
         location = self.location + name + os.sep
         if _exists(location + ".git") and (nested := repository_at(Path(location))):
             return _top_rules(nested)._replace(memories=memories)
@@ -84,8 +87,18 @@ class Rules(NamedTuple):
         )
         return inner if ignored else inner._with_ignore_file()
 
-    def _ignores(self, name: str, is_folder: bool) -> bool:
-        return self.ignored or is_ignored(self.ignore_files, self.prefix + name, name, is_folder)
+    def _ignores_folder(self, name: str) -> bool:
+        return self.ignored or bool(self._ignored_among([name], are_folders=True))
+
+    def _ignored_among(self, names: list[str], are_folders: bool) -> set[str]:
+        verdicts: dict[str, bool] = {}
+        for rules, start in self.ignore_files:
+            verdicts |= rules.verdicts(self.prefix[start:], names, are_folders)
+        return {name for name, ignores in verdicts.items() if ignores}
+
+    def _counts_anyway(self, name: str) -> bool:
+        is_memory = self._memories_under(name) is ALL and file_type(name) == "note"
+        return is_memory or self._tracks(name)
 
     def _memories_under(self, name: str) -> MemoryPaths:
         if name in NEVER_WANTED:
@@ -96,21 +109,14 @@ class Rules(NamedTuple):
         return _MEMORY_PATHS.get(name, {}) if found == {} and not self.ignored else found
 
     def _tracks(self, name: str) -> bool:
-        """Whether Git's index has this file or submodule, or something in this folder."""
-        if self.repository is None:
-            return False
-        tracked, path = git.tracked_paths(self.repository), self.prefix + name
-        same, inside = bisect_left(tracked, path), bisect_left(tracked, path + "/")
-        return tracked[same : same + 1] == [path] or (
-            inside < len(tracked) and tracked[inside].startswith(path + "/")
-        )
+        return self.tracked is not None and self.tracked.holds(self.prefix + name)
 
     def _with_ignore_file(self) -> "Rules":
         file = self.location + IGNORE_FILE
         if not _exists(file) or os.path.islink(file):  # Git doesn't follow such a link either.
             return self
         own = parse_ignore_file(read_optional(file), self.ignore_case)
-        return self._replace(ignore_files=((own, len(self.prefix)), *self.ignore_files))
+        return self._replace(ignore_files=(*self.ignore_files, (own, len(self.prefix))))
 
 
 def root_rules(root: Path) -> Rules:
@@ -137,7 +143,7 @@ def _top_rules(repository: Repository) -> Rules:
     texts = (_DEFAULT_RULES, read_optional(users), b"" if own.is_symlink() else read_optional(own))
     outer = ((parse_ignore_file(b"\n".join(texts), ignore_case), 0),)
     location = os.path.join(repository.top, "")
-    return Rules(location, "", repository, outer, ignore_case)._with_ignore_file()
+    return Rules(location, "", tracked_files(repository), outer, ignore_case)._with_ignore_file()
 
 
 def _exists(file: str) -> bool:

@@ -3,21 +3,22 @@
 import os
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
 from memls_engine.errors import MemlsError, UnreadableError
 from memls_engine.text.decoding import decode
 from memls_engine.workspace.disk import read_regular, real, relative_to
+from memls_engine.workspace.globs import MAX_LENGTH, alternatives
 from memls_engine.workspace.settings import USER_FILE, NamedStore, Settings
 from memls_engine.workspace.stores import FORMATS, KNOWN_STORES
 
 MAX_GLOBS = 1_000
-MAX_GLOB_LENGTH = 1_000
 
 _KEYS = ("exclude", "boundary", "semantic", "model", "stores")
 _STORE_KEYS = ("path", "format", "personal", "workspaces", "enabled")
+_PLAIN_FORMATS = ("obsidian", "foam")
 _EXPECTED = {str: "text in quotes", bool: "true or false", dict: "a table"}
 
 
@@ -58,20 +59,32 @@ class SettingsFile:
         except RecursionError as error:
             raise self._error("is nested too deeply") from error
         except ValueError as error:
-            raise self._error(f"is not valid TOML: {error}") from error
+            escapes = any(word in str(error) for word in ("Unescaped", "hex value"))
+            advice = "; put a Windows path in single quotes" if escapes else ""
+            raise self._error(f"is not valid TOML: {error}{advice}") from error
 
     def _known(self, table: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
         """A likely typo is an error. Another key may be a later version's, and is passed over."""
-        known = {key.lower(): value for key, value in table.items() if key.lower() in keys}
-        for key in table:
+        known = {}
+        for key, value in table.items():
+            if key.lower() in known:
+                raise self._error(f"{key.lower()!r} is given twice")
             if key.lower() in keys:
+                known[key.lower()] = value
                 continue
             from difflib import get_close_matches
 
+            self._refuse_misplaced([key, *value] if isinstance(value, dict) else [key])
             if meant := get_close_matches(key.lower()[:100], keys, 1, cutoff=0.8):
                 raise self._error(f"unknown key {key!r}; did you mean {meant[0]!r}?")
             self._warn(f"unknown key {key!r} is ignored; the keys are: {', '.join(keys)}")
         return known
+
+    def _refuse_misplaced(self, keys: Iterable[str]) -> None:
+        """TOML puts a line into the `[table]` above it, where a setting would have no effect."""
+        for key in keys:
+            if key in _KEYS:
+                raise self._error(f"{key!r} belongs at the top of the file, before any [table]")
 
     def _value(self, table: dict[str, Any], key: str, kind: type, within: str = "") -> Any:
         value = table.get(key)
@@ -90,10 +103,11 @@ class SettingsFile:
 
     def _globs(self, table: dict[str, Any]) -> tuple[str, ...]:
         globs = self._texts(table, "exclude")
-        if len(globs) > MAX_GLOBS or any(len(glob) > MAX_GLOB_LENGTH for glob in globs):
+        too_large = len(globs) > MAX_GLOBS or any(len(glob) > MAX_LENGTH for glob in globs)
+        if too_large or sum(len(alternatives(glob)) for glob in globs) > MAX_GLOBS:
             raise self._error(
                 f"exclude is over the limit of {MAX_GLOBS:,} globs"
-                f" of {MAX_GLOB_LENGTH:,} characters each"
+                f" of {MAX_LENGTH:,} characters each"
             )
         # A backslash before a name, a dot or a star is a Windows path, not an escape.
         return tuple(re.sub(r"\\(?=[\w.*]|$)", "/", glob) for glob in globs if glob)
@@ -102,6 +116,7 @@ class SettingsFile:
         return str(self._folder(model)) if model.startswith(("~", ".")) else model
 
     def _stores(self, table: dict[str, Any]) -> tuple[tuple[NamedStore, ...], frozenset[str]]:
+        self._refuse_misplaced(table)
         named, off = [], set()
         for name, value in table.items():
             entry = self._store_entry(name, value)
@@ -131,9 +146,12 @@ class SettingsFile:
         within = f"stores.{name}."
         if name == "personal":
             raise self._error("the personal store is moved with MEMLS_HOME, not with a path")
+        if name == "workspace":
+            raise self._error("give the store 'workspace' another name")
         if not (path := self._value(entry, "path", str, within)):
             raise self._error(f"{within}path is empty")
         store_format = self._value(entry, "format", str, within)
+        store_format = "markdown" if store_format in _PLAIN_FORMATS else store_format
         if store_format not in (None, *FORMATS):
             raise self._error(
                 f"{within}format must be one of {', '.join(FORMATS)}, not {store_format!r}"

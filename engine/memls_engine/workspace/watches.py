@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memls_engine.workspace import controls
 from memls_engine.workspace.discovery import Folder, list_files, visit_folders
-from memls_engine.workspace.disk import real
+from memls_engine.workspace.disk import printable, real
 from memls_engine.workspace.file_types import file_type
 from memls_engine.workspace.layout import Layout
 from memls_engine.workspace.notifications import Event, Notifications
@@ -74,7 +74,7 @@ class Watches:
             return None
         if folder.rules is None or event.file + os.sep in self._folders:
             return folder.prefix + name
-        counts = folder.rules.enters(name) if event.is_folder else folder.rules.admits(name, True)
+        counts = folder.rules.enters(name) if event.is_folder else folder.rules.admitted([name])
         return folder.prefix + name if counts else None
 
     def _is_folder(self, event: Event) -> bool:
@@ -88,8 +88,8 @@ class Watches:
             store = self._folders[location].store if location in self._folders else None
             if store and store.follows_links and os.path.islink(event.file):
                 return True
-            # A name that is not Unicode is listed under another spelling.
-            if not event.file.isprintable():
+            # These are listed as skipped, under another spelling.
+            if printable(event.file) != event.file or self._layout.store_of(name):
                 return True
         touched = [event for event in events if event.file in self._records]
         if any(event.is_folder for event in touched):

@@ -68,17 +68,13 @@ class Rules(NamedTuple):
 
     def enters(self, name: str) -> bool:
         """Whether anything in a subfolder can count."""
-        if name.lower() == ".git":
-            return False
-        if not self._ignores_folder(name):
-            return True
-        return self._memories_under(name) != {} or self._tracks(name)
+        return self._enters(name, self._ignores_folder(name))
 
     def enter(self, name: str) -> "Rules | None":
         """The rules of a subfolder, or None if nothing in it can count."""
-        if not self.enters(name):
-            return None
         ignored, memories = self._ignores_folder(name), self._memories_under(name)
+        if not self._enters(name, ignored):
+            return None
         location = self.location + name + os.sep
         if _exists(location + ".git") and (nested := repository_at(Path(location))):
             return _top_rules(nested)._replace(memories=memories)
@@ -86,6 +82,11 @@ class Rules(NamedTuple):
             location=location, prefix=f"{self.prefix}{name}/", ignored=ignored, memories=memories
         )
         return inner if ignored else inner._with_ignore_file()
+
+    def _enters(self, name: str, ignored: bool) -> bool:
+        if name.lower() == ".git":
+            return False
+        return not ignored or self._memories_under(name) != {} or self._tracks(name)
 
     def _ignores_folder(self, name: str) -> bool:
         return self.ignored or bool(self._ignored_among([name], are_folders=True))
@@ -140,7 +141,11 @@ def outer_ignore_files(repository: Repository) -> list[Path]:
 def _top_rules(repository: Repository) -> Rules:
     ignore_case = repository.ignores_case()
     own, users = outer_ignore_files(repository)
-    texts = (_DEFAULT_RULES, read_optional(users), b"" if own.is_symlink() else read_optional(own))
+    texts = (
+        _DEFAULT_RULES,
+        read_optional(users),
+        b"" if os.path.islink(own) else read_optional(own),
+    )
     outer = ((parse_ignore_file(b"\n".join(texts), ignore_case), 0),)
     location = os.path.join(repository.top, "")
     return Rules(location, "", tracked_files(repository), outer, ignore_case)._with_ignore_file()

@@ -51,17 +51,17 @@ class SettingsFile:
         if not self._trusted and relative_to(real(self._file), self._file.parent) is None:
             raise self._error("is a link that leaves the workspace")
         try:
-            return tomllib.loads(decode(read_regular(self._file)).text)
+            text = decode(read_regular(self._file)).text
         except OSError as error:
             raise self._error(f"can't be read: {error.strerror}") from error
         except UnreadableError as error:
             raise self._error(f"can't be read: {str(error).partition(':')[0]}") from error
+        try:
+            return tomllib.loads(text)
         except RecursionError as error:
             raise self._error("is nested too deeply") from error
         except ValueError as error:
-            escapes = any(word in str(error) for word in ("Unescaped", "hex value"))
-            advice = "; put a Windows path in single quotes" if escapes else ""
-            raise self._error(f"is not valid TOML: {error}{advice}") from error
+            raise self._error(f"is not valid TOML: {error}{_help_with(error, text)}") from error
 
     def _known(self, table: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
         """A likely typo is an error. Another key may be a later version's, and is passed over."""
@@ -177,3 +177,11 @@ class SettingsFile:
 
     def _error(self, message: str) -> MemlsError:
         return MemlsError(f"{self._file}: {message}")
+
+
+def _help_with(error: ValueError, text: str) -> str:
+    """The line at fault, spelled so that a no-break space or a curly quote shows."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    advice = "; put a Windows path in single quotes" if "\\" in line else ""
+    return f": {line!a:.80}{advice}" if line else ""

@@ -9,7 +9,7 @@ from memls_engine.workspace.disk import file_stamp, read_optional
 from memls_engine.workspace.repository import Repository
 
 _PLAIN_VERSIONS = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # Later ones compress the paths.
-_MOST_SEARCHES = 50  # After these, a sorted list is the quicker way.
+_MOST_BYTES_SEARCHED = 10_000_000  # After that, asking Git for the list is the quicker way.
 
 
 class TrackedFiles:
@@ -21,7 +21,7 @@ class TrackedFiles:
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
-        self._searches = 0
+        self._bytes_searched = 0
 
     @cached_property
     def paths(self) -> list[str]:
@@ -37,9 +37,9 @@ class TrackedFiles:
         )
 
     def _is_surely_absent(self, path: str) -> bool:
-        self._searches += 1
-        if self._searches > _MOST_SEARCHES or self._plain_index is None:
+        if self._bytes_searched > _MOST_BYTES_SEARCHED or self._plain_index is None:
             return False
+        self._bytes_searched += len(self._plain_index)
         name = os.fsencode(path)
         return name + b"/" not in self._plain_index and name + b"\0" not in self._plain_index
 
@@ -50,7 +50,7 @@ class TrackedFiles:
         data = read_optional(folder / "index")
         if not data.startswith(_PLAIN_VERSIONS):
             return None
-        is_split = any(name.startswith("sharedindex.") for name in os.listdir(folder))
+        is_split = any(folder.glob("sharedindex.*"))
         return None if is_split else data
 
 

@@ -147,9 +147,7 @@ def test_odd_names(project):
 
 _FOLDERS = ["a", "b", "ab", "a b", "[a]", "B"]
 _FILES = ["a.md", "ab.md", "b.py", "#a.md", "!b.md", "B.md"]
-_PIECES = (
-    r"a b ab B * * ** ? [ab] [!a] [a-b]* *.md a* *b.* a.md b.py \#a.md \!b.md \[a] a?b".split()
-)
+_PIECES = r"a b ab B * * ** ? [ab] [!a] [a-b]* *.md a* *b.* a.md b.py \#a.md \!b.md \[a] a?b"
 
 
 def random_tree(project, chance, folders=_FOLDERS):
@@ -157,7 +155,7 @@ def random_tree(project, chance, folders=_FOLDERS):
         return "".join(f"{name}/" for name in chance.choices(folders, k=chance.randint(0, 3)))
 
     def rule():
-        body = "/".join(chance.choices(_PIECES, k=chance.choice([1, 1, 2, 3])))
+        body = "/".join(chance.choices(_PIECES.split(), k=chance.choice([1, 1, 2, 3])))
         return chance.choice(["", "", "!", "/", "!/"]) + body + chance.choice(["", "", "/", " "])
 
     files = [folder() + chance.choice(_FILES) for _ in range(60)]
@@ -180,7 +178,7 @@ def test_a_part_of_the_listing_agrees_with_the_whole(project, monkeypatch, seed)
     chance = random.Random(seed)
     files = random_tree(project, chance, [*_FOLDERS[:3], ".memories", ".claude", "rules", "mine"])
     monkeypatch.setenv("MEMLS_HOME", str(project.root / "mine"))
-    project.write({".memls.toml": f"exclude = ['{chance.choice(_PIECES)}/b']"})
+    project.write({".memls.toml": f"exclude = ['{chance.choice(_PIECES.split())}/b']"})
     Project(project.root / "ab").git("init", "-q")
     (project.root / "link").symlink_to("a")
     (project.root / "out.md").symlink_to("../out.md")

@@ -25,7 +25,7 @@ def test_the_home_folder_is_never_chosen_for_a_folder_in_it(home):
 
 def test_a_wrong_folder_is_named(project):
     project.write({"note.md": ""})
-    with pytest.raises(MemlsError, match="no such folder: .*absent"):
+    with pytest.raises(MemlsError, match=r"no such folder: .*absent"):
         open_layout(project.root / "absent")
     with pytest.raises(MemlsError, match="not a folder"):
         open_layout(project.root / "note.md")

@@ -44,6 +44,7 @@ def test_files_as_people_save_them(project, saved):
     [
         ("\nexclude = [vendor]", "line 2"),
         ('exclude = ["docs\\old"]', "single quotes"),
+        ("exclude =\xa0[]", "\\xa0"),
         ("exclude = 3", "exclude must be a list"),
         ("exclude = [1]", "exclude must be a list"),
         ('excludes = ["a"]', "did you mean 'exclude'"),

@@ -11,8 +11,8 @@ import pytest
 from memls_engine.workspace.discovery import list_files
 from memls_engine.workspace.disk import stat_stamp
 from memls_engine.workspace.layout import open_layout
-from memls_engine.workspace.notifications import TreeNotifications, open_notifications
 from memls_engine.workspace.watching import Watcher
+from memls_engine.workspace.watching.notifications import TreeNotifications, open_notifications
 from tests.support import Project, eventually
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="looks into inotify")

@@ -31,7 +31,7 @@ class Notifications(Protocol):
 
 def open_notifications(on_event: OnEvent) -> Notifications:
     if sys.platform == "linux":
-        from memls_engine.workspace.inotify import Inotify
+        from memls_engine.workspace.watching.inotify import Inotify
 
         return Inotify(on_event)
     return TreeNotifications(on_event)

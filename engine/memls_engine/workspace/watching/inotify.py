@@ -17,7 +17,7 @@ from watchdog.observers.inotify_c import (
     WatchDescriptor,
 )
 
-from memls_engine.workspace.notifications import Event, OnEvent
+from memls_engine.workspace.watching.notifications import Event, OnEvent
 
 _IN_PLACE = InotifyConstants.IN_MODIFY | InotifyConstants.IN_ATTRIB
 _WANTED = Mask(

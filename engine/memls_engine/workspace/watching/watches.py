@@ -4,14 +4,14 @@ import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from memls_engine.workspace import controls
 from memls_engine.workspace.discovery import Folder, list_files, visit_folders
 from memls_engine.workspace.disk import printable, real
 from memls_engine.workspace.file_types import file_type
 from memls_engine.workspace.layout import Layout
-from memls_engine.workspace.notifications import Event, Notifications
 from memls_engine.workspace.repository import enclosing_repository, repository_at
 from memls_engine.workspace.rules import IGNORE_FILE
+from memls_engine.workspace.watching import controls
+from memls_engine.workspace.watching.notifications import Event, Notifications
 
 _RULE_NAMES = (IGNORE_FILE, ".git")
 _MOST_FOLDER_CHANGES = 100  # With more, starting afresh is quicker.

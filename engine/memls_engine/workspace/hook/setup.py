@@ -1,14 +1,15 @@
 """A repository's hook settings and managed folder, as they are now."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from memls_engine.api.hook import HookRun, HookState
 from memls_engine.api.times import local_time
-from memls_engine.workspace import hook_scripts
 from memls_engine.workspace.disk import printable, read_optional, real
 from memls_engine.workspace.git_command import config_entries, run_git
+from memls_engine.workspace.hook.scripts import LAST_RUN, hook_scripts, is_unedited, python_of
 from memls_engine.workspace.repository import Repository
 
 HOOKS_PATH = "core.hooksPath"
@@ -16,7 +17,7 @@ HOOKS_PATH = "core.hooksPath"
 SAVED_PATH = "memls.previousHooksPath"
 
 _FOLDER_NAME = "memls-hooks"
-_LITTER = (hook_scripts.LAST_RUN, ".DS_Store", "Thumbs.db")
+_LITTER = (LAST_RUN, ".DS_Store", "Thumbs.db")
 _REPAIR = "`memls hook install` repairs it"
 
 
@@ -44,11 +45,12 @@ class HookSetup(NamedTuple):
         )
 
     def scripts(self, workspace: str) -> dict[str, bytes]:
-        special = [n for n in hook_scripts.SPECIAL_HOOKS if os.path.isfile(self.own_folder / n)]
-        return hook_scripts.scripts(self.own_hooks, special, workspace)
+        existing = [file.name for file in sorted(self.own_folder.glob("*")) if _is_hook(file)]
+        return hook_scripts(self.own_hooks, existing, workspace)
 
     def present(self) -> list[Path]:
-        return sorted(self.folder.iterdir()) if os.path.isdir(self.folder) else []
+        """What the managed folder holds, but for files that are of no value."""
+        return [file for file in sorted(self.folder.glob("*")) if file.name not in _LITTER]
 
     def edited(self) -> list[Path]:
         """What the user, or another tool, has changed in the managed folder or put there."""
@@ -57,8 +59,7 @@ class HookSetup(NamedTuple):
         return [
             file
             for file in self.present()
-            if file.is_symlink()
-            or not (file.name in _LITTER or hook_scripts.is_unedited(read_optional(file)))
+            if file.is_symlink() or not is_unedited(read_optional(file))
         ]
 
     def state(self) -> tuple[HookState, str]:
@@ -74,13 +75,13 @@ class HookSetup(NamedTuple):
         if absent := [n for n in self.scripts("") if not os.access(self.folder / n, os.X_OK)]:
             what = ", ".join(absent) if self.present() else "the hooks folder"
             return "missing", f"missing or not executable: {what}; {_REPAIR}"
-        python = hook_scripts.python_of(read_optional(self.folder / "post-commit"))
+        python = python_of(read_optional(self.folder / "post-commit"))
         if not (python and os.path.exists(python)):
             return "missing", f"the memls that installed it is gone; {_REPAIR}"
         return "enabled", "each commit updates the index"
 
     def last_run(self) -> HookRun | None:
-        file = self.folder / hook_scripts.LAST_RUN
+        file = self.folder / LAST_RUN
         text = "" if file.is_symlink() else read_optional(file).decode(errors="replace")
         match text.strip().split("\n"):
             case ["indexed" | "skipped" | "failed" as outcome, revision, *_, message]:
@@ -105,6 +106,11 @@ def is_managed(hooks_path: str | None) -> bool:
 
 def listed(files: list[Path]) -> str:
     return printable(", ".join(map(str, files)))
+
+
+def _is_hook(file: Path) -> bool:
+    is_named_so = re.fullmatch(r"[a-z][a-z0-9-]+", file.name) and file.name not in _LITTER
+    return bool(is_named_so) and file.is_file() and os.access(file, os.X_OK)
 
 
 def _local_value(top: Path, key: str) -> str | None:

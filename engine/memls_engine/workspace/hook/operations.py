@@ -1,6 +1,7 @@
-"""The commit hook, which is installed only when the user asks for it."""
+"""`hook preview`, `install`, `status` and `remove`."""
 
 import os
+import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,8 +11,7 @@ from memls_engine.api.hook import HookRequest, HookResult
 from memls_engine.errors import MemlsError, NotFoundError, UnreadableError
 from memls_engine.workspace.disk import printable, read_optional, real, relative_to
 from memls_engine.workspace.git_command import GitError, run_git
-from memls_engine.workspace.hook_scripts import SPECIAL_HOOKS
-from memls_engine.workspace.hook_setup import (
+from memls_engine.workspace.hook.setup import (
     HOOKS_PATH,
     SAVED_PATH,
     HookSetup,
@@ -110,7 +110,7 @@ def _remove(setup: HookSetup) -> HookResult:
     if setup.saved is not None:
         steps.append(_setting(setup, SAVED_PATH, None))
     if setup.folder.exists():
-        steps.append(_Step(f"delete {setup.folder}", partial(_delete_folder, setup)))
+        steps.append(_Step(f"delete {setup.folder}", partial(shutil.rmtree, setup.folder)))
     return _describe(_take(setup, steps), steps)
 
 
@@ -125,7 +125,7 @@ def _installing(setup: HookSetup, scripts: dict[str, bytes]) -> list[_Step]:
         what = f"scripts that only run your hooks in {setup.own_folder}: {', '.join(due)}"
         steps.append(_Step(f"write beside it {what}", partial(_write_scripts, folder, due)))
     for file in setup.present():
-        if file.name in SPECIAL_HOOKS and file.name not in scripts:
+        if file.name not in scripts:
             steps.append(_Step(f"delete {file}", file.unlink))
     if not is_managed(setup.local) and setup.local != setup.saved:
         steps.append(_setting(setup, SAVED_PATH, setup.local))
@@ -166,9 +166,3 @@ def _write_scripts(folder: Path, scripts: dict[str, bytes]) -> None:
             draft.replace(folder / name)
         finally:
             draft.unlink(missing_ok=True)
-
-
-def _delete_folder(setup: HookSetup) -> None:
-    for file in setup.present():
-        file.unlink()
-    setup.folder.rmdir()

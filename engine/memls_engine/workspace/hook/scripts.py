@@ -10,23 +10,13 @@ from pathlib import Path
 LAST_RUN = "last-run"
 BUSY_STATUS = 75  # EX_TEMPFAIL
 
-# These are passed on even if there is none yet, so that a hook added later runs too.
+# These are passed on even if there is none yet, so that a hook added later runs too. Others
+# only if they exist, because by being there some change what Git does, or slow every command.
 _USUAL_HOOKS = """
     applypatch-msg commit-msg post-applypatch post-checkout post-merge post-receive post-rewrite
     post-update pre-applypatch pre-auto-gc pre-commit pre-merge-commit pre-push pre-rebase
     pre-receive prepare-commit-msg sendemail-validate update
 """
-# These only if they exist: by being there they change what Git does, or slow every command.
-SPECIAL_HOOKS = (
-    "p4-changelist",
-    "p4-post-changelist",
-    "p4-pre-submit",
-    "p4-prepare-changelist",
-    "post-index-change",
-    "proc-receive",
-    "push-to-checkout",
-    "reference-transaction",
-)
 
 _HEADER = """\
 #!/bin/sh
@@ -74,7 +64,7 @@ exit 0
 _CHECKSUM = b"# checksum "
 
 
-def scripts(own_hooks: str | None, special: list[str], workspace: str) -> dict[str, bytes]:
+def hook_scripts(own_hooks: str | None, existing: list[str], workspace: str) -> dict[str, bytes]:
     """By hook name. `own_hooks` is the earlier `core.hooksPath`; None for Git's own folder."""
     folder = '"$here/../hooks"' if own_hooks is None else shlex.quote(own_hooks)
     post_commit = _POST_COMMIT.format(
@@ -83,7 +73,7 @@ def scripts(own_hooks: str | None, special: list[str], workspace: str) -> dict[s
         last_run=LAST_RUN,
         busy=BUSY_STATUS,
     )
-    bodies = dict.fromkeys([*_USUAL_HOOKS.split(), *special], _FORWARDER)
+    bodies = dict.fromkeys([*_USUAL_HOOKS.split(), *existing], _FORWARDER)
     return {
         name: _signed(os.fsencode(_HEADER.format(own=f"{folder}/{name}") + body))
         for name, body in (bodies | {"post-commit": post_commit}).items()

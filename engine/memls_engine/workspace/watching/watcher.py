@@ -6,9 +6,14 @@ import time
 from collections.abc import Callable
 
 from memls_engine.workspace.layout import Layout
-from memls_engine.workspace.notifications import Event, Notifications, OnEvent, open_notifications
-from memls_engine.workspace.polling import Poller
-from memls_engine.workspace.watches import Watches
+from memls_engine.workspace.watching.notifications import (
+    Event,
+    Notifications,
+    OnEvent,
+    open_notifications,
+)
+from memls_engine.workspace.watching.polling import Poller
+from memls_engine.workspace.watching.watches import Watches
 
 # A save is several events within a millisecond or two; a checkout goes on for seconds.
 _QUIET_SECONDS = 0.005

@@ -3,10 +3,10 @@
 import time
 
 from memls_engine.workspace import git
-from memls_engine.workspace.controls import settings_files
 from memls_engine.workspace.discovery import list_files
 from memls_engine.workspace.disk import file_stamp, stat_stamp
 from memls_engine.workspace.layout import Layout
+from memls_engine.workspace.watching.controls import settings_files
 
 _LEAST_PAUSE_SECONDS = 0.5
 _PAUSE_PER_LOOK = 50  # So that a large workspace takes no more than 2% of a core either.

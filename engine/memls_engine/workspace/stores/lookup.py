@@ -1,4 +1,4 @@
-"""Folders of notes beside the workspace: the personal store, other tools', and named ones.
+"""The stores of a workspace: the personal store, other tools', and named ones.
 
 Every command looks the stores up, so this only works out where they would be.
 """
@@ -9,10 +9,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from memls_engine.workspace import basic_memory, claude, open_memex, places
+from memls_engine.workspace import places
 from memls_engine.workspace.disk import real
 from memls_engine.workspace.places import from_environment
 from memls_engine.workspace.settings import NamedStore, Settings
+from memls_engine.workspace.stores import basic_memory, claude, open_memex
 
 PERSONAL = "personal"
 FORMATS = (

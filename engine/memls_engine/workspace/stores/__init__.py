@@ -1,0 +1,21 @@
+"""Folders of notes beside the workspace."""
+
+from memls_engine.workspace.stores.lookup import (
+    FORMATS,
+    KNOWN_STORES,
+    PERSONAL,
+    Store,
+    all_stores,
+    find_stores,
+    tool_settings_files,
+)
+
+__all__ = [
+    "FORMATS",
+    "KNOWN_STORES",
+    "PERSONAL",
+    "Store",
+    "all_stores",
+    "find_stores",
+    "tool_settings_files",
+]

@@ -41,7 +41,11 @@ def _namesake(resolver: Resolver, source: str, written: str) -> str | None:
         if fold_name(posixpath.basename(note.path)) == name
         and resolver.disk.top_of(note.path) == resolver.disk.top_of(source)
     ]
-    if len(paths) != 1 or not visible_note_paths(snapshot, paths):
+    if (
+        len(paths) != 1
+        or name.startswith(("readme.", "index."))
+        or not visible_note_paths(snapshot, paths)
+    ):
         return None
     return posixpath.relpath(f"/{paths[0]}", f"/{posixpath.dirname(source)}")
 

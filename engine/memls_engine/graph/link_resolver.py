@@ -27,7 +27,9 @@ LinkState = Literal[
 ]
 
 _FOLDER_PAGES = ("README.md", "readme.md", "Readme.md", "index.md", "index.mdx", "_index.md")
-_SITE_ROOTS = ("static", "public", "docs")
+# A folder with one of these is the root of a site or a vault, and so of the links in it.
+_SITE_MARKERS = {".nojekyll", ".obsidian", ".vitepress", ".vuepress", "_config.yml", "docs.json"}
+_SITE_ASSETS = ("static", "public")
 _ATTACHMENTS = "avif base bmp canvas gif jpeg jpg m4a mov mp3 mp4 ogg pdf png svg wav webm webp"
 
 
@@ -96,9 +98,14 @@ class Resolver:
         top, folder = self.disk.top_of(source), source
         while folder != top:
             folder = posixpath.dirname(folder)
-            if folder == top or (not top and folder in projects(self.snapshot)):
+            if folder == top or folder in projects(self.snapshot) or self._is_site(folder):
                 yield folder
-                yield from (join(folder, name) for name in _SITE_ROOTS)
+                yield from (join(folder, name) for name in _SITE_ASSETS)
+
+    def _is_site(self, folder: str) -> bool:
+        found = self.disk.find(folder)
+        is_folder = found is not None and found.kind == "folder"
+        return is_folder and not _SITE_MARKERS.isdisjoint(self.disk.listing(folder))
 
     def _at(self, source: str, base: str, relative: str) -> Resolution | None:
         top = self.disk.top_of(source)

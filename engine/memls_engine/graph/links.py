@@ -80,7 +80,7 @@ def keys_of_file(snapshot: Snapshot, path: str) -> set[str]:
     folder = posixpath.dirname(path)
     paths = [path]
     if stem(path).lower() in ("readme", "index", "_index"):
-        paths.append(folder or ".")
+        paths += [folder or ".", "/"]
     if stem(path) in _RULE_FILES:
         paths += [posixpath.join(folder, name) for name in _RULE_FILES]
     file = indexed_file(snapshot, path)

@@ -34,16 +34,15 @@ class _Lines:
         return self._line
 
 
-def parse_body(text: str, first_line: int, *, imports: bool = False) -> Body:
-    """With `imports`, `@path` is a link, as it is in Claude Code's files."""
+def parse_body(text: str, first_line: int, note_format: str = "markdown") -> Body:
     outline = Outline(text)
     extensions = Extensions(outline)
     starts = [heading.start for heading in outline.headings]
 
     found = [*outline.links, *extensions.wiki_links(), *extensions.html_links()]
-    if "`mem:" in text:
+    if note_format == "serena":
         found += extensions.memory_links()
-    if imports:
+    elif note_format == "claude":
         found += extensions.imports()
     lines = _Lines(outline.source, first_line)
     links = [

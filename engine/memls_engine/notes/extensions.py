@@ -11,6 +11,7 @@ from memls_engine.notes.slugs import slug
 
 # Each pattern opens with a literal and looks behind it, which lets the search skip ahead in C.
 _WIKI_LINK = re.compile(rb"\[\[(?<!\\\[\[)([^\[\]\n|]{1,500}?)(?:\\?\|[^\[\]\n]{0,500})?\]\]")
+_URL_IN_BRACKETS = re.compile(r" ?(?:\(|（)https?://".encode())
 _TAG = re.compile(rb"#(?<!\S#)(?<!\]: #)[A-Za-z0-9_\x80-\xff][\w/\x80-\xff-]{0,200}")
 _BLOCK_ID = re.compile(rb"\^(?<!\S\^)[A-Za-z0-9-]+(?=[ \t]*$)", re.MULTILINE)
 _IMPORT = re.compile(rb"@(?<![^\s(]@)([\w.~/\x80-\xff-]{0,500}[\w\x80-\xff])")
@@ -21,6 +22,7 @@ _HTML_ATTRIBUTE = re.compile(
 )
 _HTML_HEADING = re.compile(rb"<h[1-6][^<>]*+>([^<>]++)<", re.IGNORECASE)
 
+_MEMORY_LINK = re.compile(r"mem:[\w.][\w./ -]*")
 _TAG_WORD = re.compile(r"[\w/-]+")
 _NUMBER_OR_COLOUR = re.compile(r"[\d/_-]+|(?=.*\d)(?:[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})", re.I)
 # Nested arrays, shell tests and templates that were left outside backticks.
@@ -39,6 +41,8 @@ class Extensions:
             start, target = match.start(), match[1].decode()
             if self._source.endswith(b"#", 0, start) and target.startswith("file:"):
                 yield FoundLink(start - 1, match.end(), "include", target[len("file:") :].strip())
+            elif _URL_IN_BRACKETS.match(self._source, match.end()):
+                continue  # A Markdown link with a slip in it.
             elif target.strip() and not _DATA_NOT_NAME.search(target):
                 yield FoundLink(start, match.end(), "wiki", target.strip())
 
@@ -48,7 +52,7 @@ class Extensions:
 
     def memory_links(self) -> Iterator[FoundLink]:
         for start, end, code in self._outline.code_spans:
-            if code.startswith("mem:") and code != "mem:":
+            if _MEMORY_LINK.fullmatch(code):
                 yield FoundLink(start, end, "memory", code[len("mem:") :])
 
     def html_links(self) -> Iterator[FoundLink]:

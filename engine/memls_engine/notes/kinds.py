@@ -36,9 +36,13 @@ def stated_kind(keys: Frontmatter, origin: Origin, tags: Iterable[str]) -> str |
 
 
 def near_miss(word: str, choices: Iterable[str]) -> str | None:
-    from difflib import get_close_matches
-
-    return next(iter(get_close_matches(word[:40], list(choices), n=1, cutoff=0.8)), None)
+    """Letters swapped, or one too many or too few. Any looser, `achieved` would be `archived`."""
+    for choice in choices:
+        shorter, longer = sorted((word[:40], choice), key=len)
+        less_one = (longer[:at] + longer[at + 1 :] for at in range(len(longer)))
+        if sorted(shorter) == sorted(longer) or (len(shorter) > 4 and shorter in less_one):
+            return choice
+    return None
 
 
 def _nt_kind(origin: Origin, tags: Iterable[str]) -> str | None:

@@ -16,7 +16,7 @@ def parse_note(path: str, text: str, store_format: str = "", personal: bool = Fa
     """`text` has `\\n` line ends. Without a `store_format`, the path tells the format."""
     origin = origin_of(path, store_format, personal)
     parts = read_parts(text)
-    body = parse_body(parts.body, parts.body_line, imports=origin.format == "claude")
+    body = parse_body(parts.body, parts.body_line, origin.format)
     fields = note_fields(path, origin, parts, body)
     root, *others = body.sections
     sections = (root._replace(title=fields.title), *others)

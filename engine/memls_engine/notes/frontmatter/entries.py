@@ -10,6 +10,7 @@ from memls_engine.notes.model import Problem, Span
 MAX_FRONTMATTER_CHARACTERS = 200_000
 MAX_DEPTH = 32
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
+PROSE_KEYS = ("title", "description")  # Brackets in these are text, as in `[Draft]`.
 
 _NOT_TEXT = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _LIST_ITEM = re.compile(r"""(?:\{[^{}]*+\}|[^,，、\n])++""")
@@ -41,9 +42,13 @@ def clean(text: str) -> str:
 
 def unquoted(value: Value) -> Value:
     text = value.text
-    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
-        return value_at(text[1:-1], value.span.line, value.span.column + 1)
-    return value
+    if len(text) < 2 or text[0] != text[-1] or text[0] not in "\"'":
+        return value
+    # `"a" or "b"` starts and ends with a quote, but is not one quoted text.
+    first, closed, rest = text[1:-1].partition(text[0])
+    if closed and not first.endswith(" ") and rest.startswith((" ", ",")):
+        return value
+    return value_at(text[1:-1], value.span.line, value.span.column + 1)
 
 
 def split_on_commas(value: Value) -> Iterator[Value]:

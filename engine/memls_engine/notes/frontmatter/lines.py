@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memls_engine.notes.frontmatter.entries import (
+    PROSE_KEYS,
     Entry,
     Value,
     quoted,
@@ -112,11 +113,10 @@ class _LineReader:
             self._warn(self._line, f"`{self._keys[-1]}`: the {first.text[0]} is never closed")
             text += closer
         line, column = first.span[:2]
-        if text.startswith("[") and text.endswith("]") and "]" not in text[:-1]:
+        in_brackets = text.startswith("[") and text.find("]") == len(text) - 1
+        if in_brackets and self._keys[-1].lower() not in PROSE_KEYS:
             return list(split_on_commas(value_at(text[1:-1], line, column + 1))), True
-        whole = value_at(text, line, column)
-        # `"a", "b"` starts and ends with a quote, but is not one quoted text.
-        return [whole if re.search(r"""["'], *["']""", text) else unquoted(whole)], False
+        return [unquoted(value_at(text, line, column))], False
 
     def _add(self, line: str, start: int, number: int) -> None:
         if text := line[start:].strip():

@@ -27,7 +27,7 @@ def read_parts(text: str) -> Parts:
         fence = "+++" if unclosed.syntax == "toml" else "---"
         message = f"frontmatter is never closed, so it is read as text: add a `{fence}` line"
         return Parts(None, _policy_only(unclosed, message), text, 1)
-    body_line = text.count("\n", 0, block.body_start) + 1
+    body_line = text.count("\n", 0, block.end) + 2
     return Parts(block, _load(block), text[block.body_start :], body_line)
 
 

@@ -5,7 +5,14 @@ from typing import Any
 
 import yaml
 
-from memls_engine.notes.frontmatter.entries import MAX_DEPTH, TOO_DEEP, Entry, Value, clean
+from memls_engine.notes.frontmatter.entries import (
+    MAX_DEPTH,
+    PROSE_KEYS,
+    TOO_DEEP,
+    Entry,
+    Value,
+    clean,
+)
 from memls_engine.notes.frontmatter.lines import without_comment
 from memls_engine.notes.model import Span
 
@@ -81,6 +88,8 @@ class _Reader:
                 raise yaml.YAMLError("a key that is not text, as in {{date}}")
             keys = parents if key.value == "<<" else (*parents, clean(key.value))
             start = next(self._events)
+            if not parents and key.value.lower() in PROSE_KEYS and getattr(start, "flow_style", 0):
+                raise yaml.YAMLError("a text that only starts with a bracket")
             values = self._node(start, keys, depth)
             is_list = isinstance(start, yaml.SequenceStartEvent) or len(values) > 1
             if keys:

@@ -1,0 +1,149 @@
+import pytest
+
+from memls_engine.editor.link_completion import link_completions
+from memls_engine.editor.link_diagnostics import diagnostics
+from memls_engine.editor.link_renames import rename_edits
+from memls_engine.editor.links import definition, references
+from tests.engine.editor.cursor import at_cursor
+from tests.support import ask
+
+BAKERY = {
+    "bakery.md": "# Bakery\n\n## Fuses\n\n## Ovens [old]\n\n## Fuses\n",
+    "days/monday.md": "[[bakery#Fuses]] and\n[all](../bakery.md)\n",
+    "days/tuesday.md": "---\naliases: Market day\n---\n[x][f]\n\n[f]: /bakery.md#fuses\n",
+    "old/tuesday.md": "",
+    "plan.md": "---\nsensitivity: secret\n---\n# Takeover\n[[bakery]]\n",
+    "oven.py": "\ndef heat():\n    pass\n",
+    "img/oven.png": b"\0",
+}
+
+
+@pytest.fixture
+def snapshot(project):
+    with project.write(BAKERY).workspace().snapshot() as snapshot:
+        yield snapshot
+
+
+def test_definition(snapshot):
+    expected = {
+        "See [[bakery#Fu$0ses]].": ("bakery.md", 3),
+        "[te$0xt](bakery.md#fuses-1)": ("bakery.md", 7),
+        "[x](bakery.md#go$0ne)": ("bakery.md", 1),
+        "[x][r]\n\n[r]: oven.p$0y#L3": ("oven.py", 3),
+        "[![x](img/ov$0en.png)](bakery.md)": ("img/oven.png", 1),
+        "[x](#un$0saved)\n\n# Unsaved": ("new.md", 3),
+        "---\nabout: oven.py::he$0at\n---\n": ("oven.py", 2),
+        "[x](go$0ne.md)": None,
+        "[x](im$0g)": None,
+        "[x](../ou$0tside.md)": None,
+        "Bak$0ery [x](bakery.md)": None,
+    }
+    jumps = {marked: definition(snapshot, "new.md", *at_cursor(marked)) for marked in expected}
+    assert {marked: jump and jump[1:] for marked, jump in jumps.items()} == expected
+
+
+def test_references(project, snapshot):
+    def lines(path, marked):
+        text, *at = at_cursor(marked)
+        found = references(snapshot, path, text, at, lambda p: (project.root / p).read_text())
+        return {source: [span.line for span in spans] for source, spans in found.items()}
+
+    text = BAKERY["bakery.md"]
+    assert lines("bakery.md", f"$0{text}") == {"days/monday.md": [1, 2], "days/tuesday.md": [4]}
+    to_fuses = {"days/monday.md": [1], "days/tuesday.md": [4]}
+    assert lines("bakery.md", text.replace("Fuses", "Fu$0ses", 1)) == to_fuses
+    assert lines("new.md", "[[bakery#Fu$0ses]]") == to_fuses | {"new.md": [1]}
+
+
+def test_completion(snapshot):
+    def inserts(marked):
+        found = link_completions(snapshot, "new.md", *at_cursor(marked))
+        return found and (found[0], [completion.insert for completion in found[1]])
+
+    assert inserts("See [[$0]]") == (6, ["bakery", "days/tuesday", "monday", "old/tuesday"])
+    assert inserts("[[market d$0") == (2, ["days/tuesday"])
+    assert inserts("[[old/$0") == (2, ["old/tuesday"])
+    assert inserts("[[bakery#$0") == (9, ["Bakery", "Fuses", "ovens-old", "fuses-1"])
+    assert inserts("# Unsaved\n[[#un$0") == (3, ["Unsaved"])
+    assert inserts("[[take$0") == (2, [])
+    assert inserts("[[plan#$0") == (7, [])
+    assert inserts("[[bakery]] $0") is None
+    assert inserts("```sh\nif [[$0\n```") is None
+
+
+def test_diagnostics_follow_the_buffer(snapshot):
+    text = "---\nabout: oven.py::gone\ndate: soon\n---\n# New\n😀 [x](#fuses) [y](#new) [[gone]]"
+    assert [(code, *span) for code, _, span in diagnostics(snapshot, "bakery.md", text)] == [
+        ("anchor-missing", 2, 7, 2, 20),
+        ("frontmatter", 3, 0, 3, 10),
+        ("broken-heading", 6, 2, 6, 13),
+        ("broken-link", 6, 24, 6, 32),
+    ]
+
+
+def renamed(project, files, moves):
+    """The notes that a rename edits, as they then read. No link may end up broken."""
+    workspace = project.write(files).workspace()
+    with workspace.snapshot(hidden=True) as snapshot:
+        edits = rename_edits(snapshot, moves, (), files.get)
+    texts = {}
+    for path, found in edits.items():
+        lines = files[path].split("\n")
+        for (line, start, _, end), text in reversed(found):
+            lines[line - 1] = lines[line - 1][:start] + text + lines[line - 1][end:]
+        texts[path] = "\n".join(lines)
+    project.write(texts)
+    for old, new in moves.items():
+        (project.root / new).parent.mkdir(parents=True, exist_ok=True)
+        (project.root / old).rename(project.root / new)
+    workspace.catch_up()
+    assert ask(workspace, "check")["problems"] == []
+    return texts
+
+
+def test_a_rename_keeps_each_links_way_of_writing(project):
+    rewritten = {
+        '[a](./old.md#title "t")': '[a](./sub/new%20%281%29.md#title "t")',
+        "[b](<old.md>)": "[b](<sub/new (1).md>)",
+        "[c](/docs/old) [d](old.html)": "[c](/docs/sub/new%20%281%29) [d](sub/new%20%281%29.html)",
+        "[e][r] [f][r]\n\n[r]: old.md?plain=1": "[e][r] [f][r]\n\n[r]: sub/new%20%281%29.md?plain=1",
+        "[[old#Title|x]] [[docs/old.md]]": "[[new (1)#Title|x]] [[docs/sub/new (1).md]]",
+        "#[[file:docs/old.md]]": "#[[file:docs/sub/new (1).md]]",
+        "[[Title]] `[g](old.md)` [h](other.md)": "[[Title]] `[g](old.md)` [h](other.md)",
+    }
+    files = {
+        "docs/old.md": "# Title\n[i](other.md) [j](#title) [k](old.md) [[other]] [l](/docs/other.md)",
+        "docs/other.md": "\n\n".join(rewritten),
+        "next.md": "---\nrecall: manual\nsupersedes: docs/old.md\n---\n",
+    }
+    assert renamed(project, files, {"docs/old.md": "docs/sub/new (1).md"}) == {
+        "docs/old.md": "# Title\n[i](../other.md) [j](#title) [k](new%20%281%29.md) [[other]]"
+        " [l](/docs/other.md)",
+        "docs/other.md": "\n\n".join(rewritten.values()),
+        "next.md": "---\nrecall: manual\nsupersedes: docs/sub/new (1).md\n---\n",
+    }
+
+
+def test_moving_a_folder(project):
+    files = {
+        "top.md": "[a](docs/) ![b](docs/i.png) [c](/docs/a.md) [[docs/a]] [[a]] [d](docs2.md)",
+        "docs2.md": "",
+        "docs/README.md": "[e](a.md) [f](../top.md) [[../top]]",
+        "docs/a.md": "",
+        "docs/i.png": "",
+    }
+    assert renamed(project, files, {"docs": "site/text"}) == {
+        "top.md": "[a](site/text/) ![b](site/text/i.png) [c](/site/text/a.md) [[site/text/a]]"
+        " [[a]] [d](docs2.md)",
+        "docs/README.md": "[e](a.md) [f](../../top.md) [[../../top]]",
+    }
+
+
+def test_a_wiki_link_gets_a_folder_when_the_new_name_is_taken(project):
+    files = {"a.md": "[[old]]", "x/old.md": "", "taken.md": ""}
+    assert renamed(project, files, {"x/old.md": "x/taken.md"}) == {"a.md": "[[x/taken]]"}
+
+
+def test_renaming_a_source_file(project):
+    files = {"a.md": "[x](src/a.py#L1) [y](src/a.py:1)", "src/a.py": "x = 1\n"}
+    assert renamed(project, files, {"src/a.py": "b.py"}) == {"a.md": "[x](b.py#L1) [y](b.py:1)"}

@@ -1,0 +1,75 @@
+import pytest
+from lsprotocol import types
+
+from tests.lsp.editor import until
+
+NOTES = {
+    "my bakery.md": "# Bakery\n\n## Fuses\n",
+    "monday.md": "😀 支付 [fuses](my%20bakery.md#fuses)\r\n",
+}
+LINK = "[fuses](my%20bakery.md#fuses)"
+
+
+@pytest.mark.parametrize(
+    ("client", "encoding"), [("visual-studio-code", "utf-16"), ("neovim", "utf-8")]
+)
+async def test_following_finding_and_renaming(project, serve, client, encoding):
+    editor = await serve(project.write(NOTES).root, client=client, encoding=encoding)
+    editor.open("my bakery.md")
+    at_heading = editor.document("my bakery.md"), editor.position("my bakery.md", "Fu$0ses")
+    (backlink,) = await editor.text_document_references_async(
+        types.ReferenceParams(types.ReferenceContext(include_declaration=False), *at_heading)
+    )
+    editor.open("monday.md")
+    assert backlink.uri == editor.uri("monday.md")
+    assert editor.text_in("monday.md", backlink.range) == LINK
+
+    on_link = types.DefinitionParams(editor.document("monday.md"), backlink.range.start)
+    (jump,) = await editor.text_document_definition_async(on_link)
+    assert (jump.target_uri, jump.target_range.start.line) == (editor.uri("my bakery.md"), 2)
+    assert jump.origin_selection_range == backlink.range
+
+    editor.edit("monday.md", "支付", "Unsaved 支付")
+    move = types.RenameFilesParams(
+        [types.FileRename(editor.uri("my bakery.md"), editor.uri("b.md"))]
+    )
+    changes = (await editor.workspace_will_rename_files_async(move)).changes
+    assert list(changes) == [editor.uri("monday.md")]
+    (edit,) = changes[editor.uri("monday.md")]
+    assert editor.text_in("monday.md", edit.range) == "my%20bakery.md#fuses"
+    assert edit.new_text == "b.md#fuses"
+
+    editor.configure({"links": {"enabled": False}})
+    assert await editor.text_document_definition_async(on_link) is None
+    assert await editor.workspace_will_rename_files_async(move) is None
+
+
+async def test_diagnostics_follow_the_buffer_the_disk_and_the_setting(project, serve):
+    editor = await serve(project.write(NOTES).root)
+    uri = editor.uri("monday.md")
+
+    async def shown(*codes):
+        await until(lambda: uri in editor.diagnostics)
+        await until(lambda: tuple(found.code for found in editor.diagnostics[uri]) == codes)
+
+    editor.open("monday.md")
+    await shown()
+    editor.edit("monday.md", "my%20bakery", "shop")
+    await shown("broken-link")
+    assert editor.text_in("monday.md", editor.diagnostics[uri][0].range) == "[fuses](shop.md#fuses)"
+    project.write({"shop.md": "# Shop\n"})
+    await shown("broken-heading")
+    editor.configure({"diagnostics": {"enabled": False}})
+    await shown()
+    editor.configure({"diagnostics": {"enabled": True}})
+    await shown("broken-heading")
+    editor.close("monday.md")
+    await shown()
+
+
+async def test_completing_a_wiki_link(project, serve):
+    editor = await serve(project.write(NOTES).root)
+    editor.open("new.md", "😀 [[my b]]")
+    (item,) = await editor.complete("new.md", "my b$0")
+    assert editor.text_in("new.md", item.text_edit.range) == "my b"
+    assert item.text_edit.new_text == "my bakery"

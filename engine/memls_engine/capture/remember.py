@@ -52,7 +52,8 @@ def remember(
         "kind": request.kind,
         # A personal note is seen from every workspace, so it says whose code it is about.
         "project": layout.root.name if request.personal and about and layout.root else None,
-        "supersedes": old_id,
+        # A bare file name would be looked for beside the new note first.
+        "supersedes": f"/{old_id}" if old_id and "/" not in old_id else old_id,
     }
     text = compose_note(fields, body, created=today(), tags=tags, about=about)
     paths = [write_note(layout, title, text, personal=request.personal)]

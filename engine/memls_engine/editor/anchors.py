@@ -9,8 +9,8 @@ from memls_engine.graph.anchors import memories_of
 from memls_engine.graph.flags import note_flags
 from memls_engine.graph.links import links_to
 from memls_engine.graph.lookup import current_slots
-from memls_engine.index.anchor_lookups import mentions_of
-from memls_engine.index.anchor_targets import path_candidates, split_target
+from memls_engine.index.anchor_lookups import mentions_of, targets_of
+from memls_engine.index.anchor_targets import last_name, path_candidates, split_target
 from memls_engine.index.anchors import anchors_into_file, lead_of, troubled_anchors
 from memls_engine.index.details import code_with_prefix, note_globs
 from memls_engine.index.nodes import NodeRow, nodes_by_slot, nodes_of_file, visible_slots
@@ -80,14 +80,20 @@ def about_completions(
     before = _BEFORE_VALUE.match(current, key.end() if key else 0, column)
     assert before  # The pattern matches the empty text too.
     typed = current[before.end() : column]
-    found = code_with_prefix(snapshot, typed, MAX_COMPLETIONS)
-    owner, dot, start = typed.rpartition(".")
-    if dot and not found:  # `Pool.acq`
-        members = code_with_prefix(snapshot, start or owner, 20 * MAX_COMPLETIONS)
-        if not start:
-            members = [row for near in members[:5] for row in nodes_of_file(snapshot, near.path)]
-        found = [*{row.id: row for row in members if f".{typed}" in f".{row.title}"}.values()]
+    found = _members(snapshot, typed) or code_with_prefix(snapshot, typed, MAX_COMPLETIONS)
     return before.end(), found[:MAX_COMPLETIONS]
+
+
+def _members(snapshot: Snapshot, typed: str) -> list[NodeRow]:
+    """For `Pool.` and `Pool.acq`."""
+    owner = last_name(typed.rpartition(".")[0])
+    files = dict.fromkeys(target.path for target in targets_of(snapshot, "", owner) if owner)
+    rows = (row for path in [*files][:MAX_COMPLETIONS] for row in nodes_of_file(snapshot, path))
+    return [
+        row
+        for row in rows
+        if row.type == "code" and row.kind != "file" and f".{typed}" in f".{row.title}"
+    ]
 
 
 def _is_in_about(above: list[str], current: str) -> bool:

@@ -125,20 +125,26 @@ def near_ids(snapshot: Snapshot, written: str, only_type: str | None = None) -> 
     written = written[:500]
     path, name = split_target(written.partition("#")[0])
     in_file = [row for found in path_candidates("", path) for row in nodes_of_file(snapshot, found)]
-    ids = allowed(in_file)[:_MAX_COMPARED]
-    near = get_close_matches(written, ids, _NEAR_IDS)
+    # By what follows the path, which would make all the IDs of a file look alike.
+    ids = {_after_path(found): found for found in allowed(in_file)[:_MAX_COMPARED]}
+    near = [ids[match] for match in get_close_matches(_after_path(written), ids, _NEAR_IDS)]
     if only_type != "note":
         named = targets_named(snapshot.db, last_name(name or written))
-        named = named or targets_named(snapshot.db, path.rpartition("/")[2])
+        if not named and not ids:
+            named = targets_named(snapshot.db, path.rpartition("/")[2])
         named.sort(key=lambda target: target.path != path)
         near = [target.id for target in named] + near
-    if not near:
+    if not near and not ids:
         files = {
             found.rpartition("/")[2].lower(): found for found in allowed(_files(snapshot, path))
         }
         file_name = path.rpartition("/")[2].lower()
         near = [files[match] for match in get_close_matches(file_name, files, _NEAR_IDS, 0.7)]
     return [*dict.fromkeys(near)][:_NEAR_IDS]
+
+
+def _after_path(node_id: str) -> str:
+    return (node_id.partition("::")[2] or node_id.partition("#")[2]).lower()
 
 
 def _files(snapshot: Snapshot, path: str) -> list[NodeRow]:

@@ -1,0 +1,234 @@
+"""What `about:` resolves to, and when a note goes stale."""
+
+import random
+import shutil
+
+import pytest
+
+from memls_engine.api.indexing import IndexRequest
+from tests.support import Project, ask
+
+POOL = """\
+class Pool:
+    def acquire(self, timeout):
+        connection = self.free.pop()
+        return connection
+
+    def close(self):
+        pass
+
+
+class Lock:
+    def acquire(self):
+        return True
+
+    def close(self):
+        pass
+"""
+ACQUIRE = "src/pool.py::Pool.acquire"
+
+
+def problems(project):
+    return [
+        (found["code"], found["message"]) for found in ask(project.workspace(), "check")["problems"]
+    ]
+
+
+def flags(project):
+    (hit,) = ask(project.workspace(), "search", query="deadlock", type="note")["hits"]
+    return hit["flags"]
+
+
+def anchored(project, about=ACQUIRE, **options):
+    workspace = project.write({"src/pool.py": POOL}).workspace()
+    return ask(workspace, "remember", text="Beware of deadlock.", about=[about], **options)["path"]
+
+
+@pytest.mark.parametrize(
+    ("note", "about", "target"),
+    [
+        ("n.md", ACQUIRE, ACQUIRE),
+        ("n.md", "Pool.acquire", ACQUIRE),
+        ("n.md", "Pool.acquire()", ACQUIRE),
+        ("n.md", "Pool::acquire", ACQUIRE),
+        ("n.md", "Pool#acquire", ACQUIRE),
+        ("n.md", "src.pool.Pool.acquire", ACQUIRE),
+        ("n.md", "src\\pool.py::Pool.acquire", ACQUIRE),
+        ("n.md", "src/pool.py", "src/pool.py"),
+        ("n.md", "pool.py", "src/pool.py"),
+        ("docs/n.md", "/src/pool.py", "src/pool.py"),
+        ("docs/n.md", "../src/pool.py::Lock", "src/pool.py::Lock"),
+        ("src/.memories/n.md", "pool.py::Lock", "src/pool.py::Lock"),
+    ],
+)
+def test_about_takes_an_id_a_name_or_a_path(project, note, about, target):
+    project.write({"src/pool.py": POOL, note: f"---\nabout: {about}\n---\nText."})
+    result = ask(project.workspace(), "expand", id=note, relation=["about"])
+    assert [edge["to"] for edge in result["edges"]] == [target]
+    assert problems(project) == []
+
+
+def test_an_ambiguous_name_is_a_problem_that_lists_the_choices(project):
+    project.write({"src/pool.py": POOL, "n.md": "---\nabout: acquire\n---\nText."})
+    message = f"acquire is ambiguous: it could be src/pool.py::Lock.acquire or {ACQUIRE}"
+    assert problems(project) == [("anchor-missing", message)]
+
+
+def test_a_confirmed_name_survives_a_new_namesake(project):
+    project.write({"a.py": "def run(): return 1", "n.md": "---\nabout: run\n---\nText."})
+    ask(project.workspace(), "confirm", id=["n.md"])
+    assert problems(project.write({"b.py": "def run(): return 2"})) == []
+
+
+def test_other_uses_of_about_are_left_alone(project):
+    project.write("""
+        === .github/ISSUE_TEMPLATE/bug.md
+        ---
+        about: Bugs, crashes
+        ---
+        === post.md
+        ---
+        about: A few words on the author
+        ---
+        === link.md
+        ---
+        about: https://example.invalid/team
+        ---
+    """)
+    assert problems(project) == []
+
+
+@pytest.mark.parametrize("about", ["Dockerfile", "deploy", "App.swift::launch"])
+def test_what_is_not_indexed_is_only_watched_for_going(project, about):
+    project.write(
+        {"Dockerfile": "FROM x", "deploy/run.sh": "true", "App.swift": "func launch() {}"}
+    )
+    anchored(project, about)
+    assert flags(project) == []
+    for name in ("Dockerfile", "App.swift"):
+        (project.root / name).unlink()
+    shutil.rmtree(project.root / "deploy")
+    assert flags(project) == ["anchor-missing"]
+
+
+def test_an_anchor_tells_nothing_of_files_outside_the_workspace(project):
+    outside = project.root.parent / "outside.txt"
+    outside.write_text("Here.")
+    (project.root / "door").symlink_to(project.root.parent)
+    project.write({"n.md": f"---\nabout: [../outside.txt, door/outside.txt, {outside}]\n---\n"})
+    assert [code for code, _ in problems(project)] == ["anchor-missing"] * 3
+
+
+def test_a_change_flags_the_note_until_it_is_confirmed(project):
+    note = anchored(project)
+    project.write({"src/pool.py": POOL.replace("pop()", "pop(0)")})
+    assert flags(project) == ["anchor-changed"]
+    assert problems(project) == [
+        ("anchor-changed", f"{ACQUIRE} has changed since this note was confirmed")
+    ]
+    assert ask(project.workspace(), "show", id=note)["flags"] == ["anchor-changed"]
+    assert ask(project.workspace(), "recall", question="deadlock")["memories"][0]["flags"] == [
+        "anchor-changed"
+    ]
+
+    assert ask(project.workspace(), "confirm", id=[note]) == {"confirmed": [note]}
+    assert (flags(project), problems(project)) == ([], [])
+
+
+def test_formatting_comments_and_other_symbols_flag_nothing(project):
+    anchored(project)
+    edited = POOL.replace("(self, timeout):", "(\n  self,\n  timeout,\n    ):  # Waits.")
+    project.write({"src/pool.py": "import os\n\n" + edited.replace("True", "False")})
+    assert (flags(project), problems(project)) == ([], [])
+
+
+def test_staleness_travels_with_the_files_and_not_the_index(project, tmp_path):
+    anchored(project)
+    shutil.copytree(project.root, tmp_path / "clone")
+    clone = Project(tmp_path / "clone").write({"src/pool.py": POOL.replace("pop()", "pop(0)")})
+    assert flags(clone) == ["anchor-changed"]
+    clone.close()
+
+
+def test_a_fingerprint_of_a_later_version_flags_nothing(project):
+    text = f"---\nabout: {ACQUIRE}\nfingerprints:\n  {ACQUIRE}: v9-0123\n---\nDeadlock."
+    assert flags(project.write({"src/pool.py": POOL, "n.md": text})) == []
+
+
+@pytest.mark.parametrize(
+    ("about", "files", "now"),
+    [
+        (ACQUIRE, {"src/pool.py": POOL.replace("acquire", "take")}, "src/pool.py::Pool.take"),
+        (ACQUIRE, {"src/pool.py": POOL.replace("Pool", "Well")}, "src/pool.py::Well.acquire"),
+        (ACQUIRE, {"lib/db.py": POOL}, "lib/db.py::Pool.acquire"),
+        (ACQUIRE, {"src/db.py": POOL.replace("acquire", "take")}, "src/db.py::Pool.take"),
+        ("Pool.close", {"src/pool.py": POOL.replace("close", "end")}, "src/pool.py::Pool.end"),
+        ("src/pool.py", {"src/db.py": POOL}, "src/db.py"),
+    ],
+)
+def test_moved_or_renamed_code_is_recognised_and_confirm_follows_it(project, about, files, now):
+    note = anchored(project, about)
+    (project.root / "src/pool.py").unlink()
+    ((code, message),) = problems(project.write(files))
+    assert code == "anchor-missing"
+    assert message.endswith(f"the same code is now {now}")
+
+    ask(project.workspace(), "confirm", id=[note])
+    assert f"about:\n  - {now}\nfingerprints:\n  {now}: v1-" in (project.root / note).read_text()
+    assert problems(project) == []
+
+
+def test_a_trivial_twin_is_not_taken_for_a_move(project):
+    anchored(project, "Pool.close")
+    project.write({"src/pool.py": POOL.replace("    def close(self):\n        pass\n", "", 1)})
+    assert problems(project) == [
+        ("anchor-missing", "src/pool.py::Pool.close is not in the workspace")
+    ]
+    assert flags(project) == ["anchor-missing"]
+
+
+def test_a_retired_note_is_no_problem(project):
+    note = anchored(project)
+    ask(project.workspace(), "remember", text="The pool is gone.", supersedes=note)
+    project.write({"src/pool.py": "", "n.md": "---\nabout: gone\nstatus: archived\n---\n"})
+    assert problems(project) == []
+
+
+def test_a_personal_note_goes_stale_only_in_its_own_workspace(project, tmp_path):
+    anchored(project, personal=True)
+    changed = {"src/pool.py": POOL.replace("pop()", "pop(0)")}
+    other = Project(tmp_path / "other")
+    assert flags(other) == flags(other.write(changed)) == []
+    assert flags(project.write(changed)) == ["anchor-changed"]
+    other.close()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_after_random_edits_anchors_are_as_in_a_fresh_index(project, seed):
+    chance = random.Random(seed)
+    files, names = ["a.py", "b.py", "lib/a.py"], ["one", "two", "three"]
+
+    def function(name):
+        return f"def {name}(x):\n    x += {chance.randrange(3)}\n    return x\n"
+
+    project.write({file: "".join(map(function, names)) for file in files})
+    workspace = project.workspace()
+    for file, name in zip(files, names, strict=True):
+        ask(workspace, "remember", text=f"Deadlock in {name}.", about=[f"{file}::{name}", file])
+    project.write({"bare.md": "---\nabout: [one, two]\n---\nDeadlock."})
+
+    def answers():
+        hits = ask(workspace, "search", query="deadlock", type="note")["hits"]
+        graphs = [ask(workspace, "expand", id=hit["id"], relation=["about"]) for hit in hits]
+        return [hit["flags"] for hit in hits], graphs
+
+    for _ in range(12):
+        file = chance.choice(files)
+        if chance.random() < 0.3:
+            (project.root / file).unlink(missing_ok=True)
+        else:
+            project.write({file: "".join(map(function, chance.sample(names, chance.randrange(3))))})
+        workspace.catch_up()
+        incremental = answers()
+        workspace.index(IndexRequest(fresh=True))
+        assert incremental == answers()

@@ -3,9 +3,9 @@
 from tree_sitter import Node
 
 from memls_engine.code.describing import Describer
-from memls_engine.code.facts import Facts
 from memls_engine.code.model import Problem, SourceFile
 from memls_engine.code.outline import Outline
+from memls_engine.code.reading.readers import reader_for
 from memls_engine.code.syntax import Syntax
 from memls_engine.errors import UnreadableError
 
@@ -28,7 +28,7 @@ def parse_code(path: str, text: str) -> SourceFile:
         text.count("\n") + (not text.endswith("\n")),
         symbols,
         _problems(syntax.root),
-        Facts.pack({}, {}, []),
+        reader_for(syntax, outline).read(),
     )
 
 

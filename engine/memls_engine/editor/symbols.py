@@ -1,14 +1,27 @@
 """The symbols of a buffer, saved or not, and what the name under the cursor stands for."""
 
+import threading
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from tree_sitter import Node
+
 from memls_engine.code.context import buffer_syntax
 from memls_engine.code.describing import Describer
+from memls_engine.code.externals import external_of
+from memls_engine.code.linking.linker import node_id
+from memls_engine.code.linking.resolver import Resolver
 from memls_engine.code.model import Symbol, symbol_id
 from memls_engine.code.outline import Outline
+from memls_engine.code.reading.reader import Reader
+from memls_engine.code.reading.readers import reader_for
+from memls_engine.code.syntax import Syntax
+from memls_engine.index.code_links import sources_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.workspace.languages import language_of
+
+# A reader works things out as it is asked, and requests about one buffer run side by side.
+_reading = threading.Lock()
 
 
 class Referent(NamedTuple):
@@ -16,21 +29,65 @@ class Referent(NamedTuple):
     status: Literal["symbol", "external", "local", "unknown"]
 
 
+_UNKNOWN = Referent(None, "unknown")
+
+
 @lru_cache(maxsize=2)
 def buffer_symbols(path: str, text: str) -> tuple[Symbol, ...]:
     if language_of(path) is None:
         return ()
-    syntax = buffer_syntax(path, text)
-    return Describer(syntax, Outline(syntax)).symbols()
+    return Describer(buffer_syntax(path, text), _outline(path, text)).symbols()
 
 
 def enclosing_symbol(path: str, text: str, line: int, column: int) -> str | None:
-    around = [s for s in buffer_symbols(path, text) if s.line <= line <= s.end_line]
-    return symbol_id(path, around[-1].qualified_name) if around else None
+    """The ID of the innermost symbol at a place. In the indentation, that of the line's code."""
+    if language_of(path) is None:
+        return None
+    syntax = buffer_syntax(path, text)
+    written = syntax.source[syntax.offset(line, 0) :].partition(b"\n")[0].decode()
+    first, last = len(written) - len(written.lstrip()), len(written.rstrip()) - 1
+    key = _outline(path, text).regions.at(syntax.offset(line, max(min(column, last), first))).key
+    return symbol_id(path, key) if key else None
 
 
 def symbol_at(snapshot: Snapshot, path: str, text: str, line: int, column: int) -> Referent:
-    for s in buffer_symbols(path, text):
-        if s.name_line == line and 0 <= column - s.name_column <= len(s.name):
-            return Referent(symbol_id(path, s.qualified_name), "symbol")
-    return Referent(None, "unknown")
+    if language_of(path) is None:
+        return _UNKNOWN
+    syntax = buffer_syntax(path, text)
+    name = _name_at(syntax, syntax.offset(line, column))
+    if name is None:
+        return _UNKNOWN
+    around = _outline(path, text).regions.at(name.start_byte)
+    if any(part.name and part.name.end_byte == name.end_byte for part in around.parts):
+        return Referent(symbol_id(path, around.key), "symbol")
+    with _reading:
+        reader = _reader(path, text)
+        trail = reader.trail_of_name(name)
+        if trail is None:
+            return Referent(None, "local")
+        resolver = Resolver(sources_of(snapshot), path, reader.declarations)
+        found = node_id(resolver.whole_export(resolver.resolve(trail)), modules=True)
+    if found is None:
+        return _UNKNOWN
+    return Referent(found, "external" if external_of(found) else "symbol")
+
+
+def _name_at(syntax: Syntax, offset: int) -> Node | None:
+    """The cursor may stand just after the name."""
+    for start in (offset, max(offset - 1, 0)):
+        node = syntax.root.descendant_for_byte_range(start, start + 1)
+        if node and node.type.endswith(("identifier", "constant")) and not node.child_count:
+            return node
+    return None
+
+
+@lru_cache(maxsize=2)
+def _outline(path: str, text: str) -> Outline:
+    return Outline(buffer_syntax(path, text))
+
+
+@lru_cache(maxsize=2)
+def _reader(path: str, text: str) -> Reader:
+    reader = reader_for(buffer_syntax(path, text), _outline(path, text))
+    reader.declare()
+    return reader

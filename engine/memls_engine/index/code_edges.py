@@ -43,7 +43,9 @@ def relink(db: sqlite3.Connection, on_progress: OnProgress | None = None) -> boo
     """Bring the edges up to date with the files. False if there was nothing to do."""
     if db.execute("SELECT 1 FROM code_pending").fetchone() is None:
         return False
-    db.execute("DELETE FROM code_pending")
+    from memls_engine.index.code_links import relink_pending  # Not on the path of every search.
+
+    relink_pending(db, on_progress)
     return True
 
 

@@ -35,3 +35,31 @@
   function: (member_expression
     object: [(parenthesized_expression) (function_expression)] @invoked))
 (comment) @comment
+
+; The rest is read by code/reading/script*.py.
+[
+  (function_declaration)
+  (generator_function_declaration)
+  (function_expression)
+  (generator_function)
+  (arrow_function)
+  (method_definition)
+  (class_declaration)
+  (class)
+  (statement_block)
+  (switch_body)
+  (for_statement)
+  (for_in_statement)
+  (catch_clause)
+] @scope
+(import_statement) @import
+(export_statement) @export
+(lexical_declaration (variable_declarator) @let)
+(variable_declaration (variable_declarator) @var)
+(assignment_expression) @assignment
+(return_statement (_) @return)
+(yield_expression) @return
+(call_expression function: (_) @call)
+(new_expression constructor: (_) @call)
+[(primary_expression/identifier) (shorthand_property_identifier) (this)] @reference
+(decorator [(identifier) @reference (member_expression object: (identifier) @reference)])

@@ -19,7 +19,7 @@
 (func_literal) @function
 (comment) @comment
 
-(call_expression function: [(identifier) (selector_expression)] @call)
+(call_expression function: [(identifier) (selector_expression)] @call.free)
 (parameter_declaration (identifier) @local) @binding
 (parameter_declaration
   type: [

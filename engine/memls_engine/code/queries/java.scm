@@ -11,7 +11,7 @@
 (object_creation_expression (class_body) @function)
 [(line_comment) (block_comment)] @comment
 
-(method_invocation) @call.member
+(method_invocation) @call
 (object_creation_expression type: [(type_identifier) @call (generic_type (type_identifier) @call)])
 (superclass [(type_identifier) @base (generic_type (type_identifier) @base)])
 (formal_parameter name: (_) @local) @binding

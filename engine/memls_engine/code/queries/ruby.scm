@@ -5,7 +5,7 @@
 (assignment left: (constant) @name) @definition.constant
 (comment) @comment
 
-(call) @call.member
+(call) @call
 ; A bare word is a call unless it is a variable.
 (body_statement (identifier) @call.bare)
 (then (identifier) @call.bare)

@@ -21,8 +21,8 @@
 (closure_expression) @function
 [(line_comment) (block_comment)] @comment
 
-(call_expression function: [(identifier) (field_expression) (scoped_identifier)] @call)
-(call_expression function: (generic_function function: (_) @call))
+(call_expression function: [(identifier) (field_expression) (scoped_identifier)] @call.free)
+(call_expression function: (generic_function function: (_) @call.free))
 (parameter pattern: (identifier) @local) @binding
 (parameter type: [(type_identifier) @type (reference_type type: (type_identifier) @type)]) @binding
 (let_declaration pattern: (identifier) @local) @binding

@@ -16,3 +16,18 @@
 (ambient_declaration) @wrapper
 (class_body (decorator) @attribute)
 (call_expression function: (non_null_expression) @invoked)
+
+[
+  (abstract_class_declaration)
+  (interface_declaration)
+  (type_alias_declaration)
+  (function_signature)
+  (method_signature)
+  (abstract_method_signature)
+  (call_signature)
+  (construct_signature)
+  (function_type)
+] @scope
+(type_identifier) @reference
+(nested_type_identifier) @reference
+(type_query (identifier) @reference)

@@ -44,7 +44,7 @@ class ScriptTokeniser(GroupingTokeniser):
         *("call_expression", "member_expression", "subscript_expression", "lookup_type"),
         *("ternary_expression", "conditional_type", "function_type", "constructor_type"),
         *("arrow_function", "assignment_expression", "augmented_assignment_expression"),
-        "yield_expression",
+        *("yield_expression", "as_expression", "satisfies_expression"),
     )
     RIGHT_ASSOCIATIVE = (
         *("ternary_expression", "conditional_type", "**", "unary_expression", "await_expression"),

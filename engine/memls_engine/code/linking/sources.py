@@ -1,0 +1,81 @@
+"""The indexed files as linking sees them, with a record of everything that it looks at.
+
+A file's edges depend on nothing but what is recorded in `consulted`, paths that were looked for
+in vain included. That is what lets an edit relink a few files and still equal a fresh build.
+"""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, Protocol, TypeVar, cast
+
+from memls_engine.code.facts import Declarations, unpack_interface
+
+Result = TypeVar("Result")
+
+# Stands in `consulted` for the list of all manifests, which any config file may change.
+MANIFEST_LIST = "<manifests>"
+
+_MAX_INTERFACE_BYTES = 1_000_000  # Packed. As objects they take about six times that.
+_MAX_REMEMBERED = 100_000  # Answers, and the paths that they depend on.
+
+
+class Store(Protocol):
+    def has_code(self, path: str) -> bool: ...
+    def has_python_under(self, folder: str) -> bool: ...
+    def interface(self, path: str) -> bytes | None: ...
+    def config(self, path: str) -> str | None: ...
+    def config_paths(self) -> list[str]: ...
+
+
+class Sources:
+    def __init__(self, store: Store) -> None:
+        self.consulted: set[str] = set()
+        self._store = store
+        self._interfaces: OrderedDict[str, tuple[Declarations, int]] = OrderedDict()
+        self._interface_bytes = 0
+        self._answers: dict[Hashable, tuple[Any, tuple[str, ...]]] = {}
+        self._remembered = 0
+
+    def exists(self, path: str) -> bool:
+        self.consulted.add(path)
+        return self._store.has_code(path)
+
+    def has_python_under(self, folder: str) -> bool:
+        self.consulted.add(f"{folder}/")
+        return self._store.has_python_under(folder)
+
+    def config(self, path: str) -> str | None:
+        self.consulted.add(path)
+        return self._store.config(path)
+
+    def manifests(self, file_name: str) -> list[str]:
+        self.consulted.add(MANIFEST_LIST)
+        return [path for path in self._store.config_paths() if path.rpartition("/")[2] == file_name]
+
+    def declarations(self, path: str) -> Declarations:
+        self.consulted.add(path)
+        if path in self._interfaces:
+            self._interfaces.move_to_end(path)
+            return self._interfaces[path][0]
+        packed = self._store.interface(path)
+        declarations, size = (unpack_interface(packed), len(packed)) if packed else ({}, 100)
+        while self._interfaces and self._interface_bytes + size > _MAX_INTERFACE_BYTES:
+            self._interface_bytes -= self._interfaces.popitem(last=False)[1][1]
+        self._interfaces[path] = declarations, size
+        self._interface_bytes += size
+        return declarations
+
+    def remember(self, question: Hashable, answer: Callable[[], Result]) -> Result:
+        """Answer once for all files, and tell each of them what the answer depends on."""
+        known = self._answers.get(question)
+        if known is None:
+            outer, self.consulted = self.consulted, set()
+            known = answer(), tuple(self.consulted)
+            self.consulted = outer
+            if self._remembered > _MAX_REMEMBERED:
+                self._answers.clear()
+                self._remembered = 0
+            self._answers[question] = known
+            self._remembered += 10 + len(known[1])
+        self.consulted.update(known[1])
+        return cast(Result, known[0])

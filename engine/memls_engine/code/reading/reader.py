@@ -1,0 +1,237 @@
+"""What the readers of all languages share: scopes, trails of expressions, and recording uses."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar
+
+from tree_sitter import Node
+
+from memls_engine.code import facts
+from memls_engine.code.facts import UNKNOWN, Declaration, Declarations, Facts, Trail, then
+from memls_engine.code.outline import Outline
+from memls_engine.code.reading.scopes import Scope, Variable
+from memls_engine.code.regions import Regions
+from memls_engine.code.syntax import Syntax, unwrap
+
+# An expression, or a nest of scopes, that goes deeper is unknown.
+_MAX_DEPTH = 48
+_MAX_SCOPES = 200
+
+_NAME = rb"[\w$#\x80-\xff]+"
+_DOTTED = re.compile(rb"%s(?:[!?]?\.%s)*" % (_NAME, _NAME))
+_LAST_NAME = re.compile(rb"(?:\.|->|::)\s*(%s)\Z" % _NAME)
+_SHORT = re.compile(r"[\w$#@.:?!>-]{1,80}")
+
+Rules = Mapping[str, Callable[[Node], Trail]]
+
+
+class Reader(ABC):
+    SCOPE_KINDS: ClassVar[dict[str, str]] = {}  # By node type; any other is a block.
+    MEMBER_FIELD: ClassVar[str] = ""  # The field that holds `b` in `a.b`.
+
+    def __init__(self, syntax: Syntax, outline: Outline) -> None:
+        self.syntax = syntax
+        self.text = syntax.text
+        self.outline = outline
+        self.declarations: Declarations = {}
+        self.value_rules: Rules = {}
+        self.type_rules: Rules = {}
+        self.file_scope = Scope("file", syntax.root, None)
+        self.scopes: dict[int, Scope] = {}  # By node, outer ones first.
+        self.scope_at = Regions(self.file_scope, self._scope_ranges()).at
+        self.imported: dict[int, Trail] = {}  # By the offset of a name in an import or export.
+        self.not_references = {
+            part.name.start_byte
+            for definition in outline.definitions.values()
+            for part in definition.parts
+            if part.name
+        }
+        self._anonymous: dict[object, str] = {}
+        self._uses: dict[tuple[Any, ...], list[int]] = {}
+        self._depth = 0
+
+    @abstractmethod
+    def declare(self) -> None:
+        """Bind every name, then fill `declarations` for the file and its symbols."""
+
+    def read(self) -> Facts:
+        self.declare()
+        interface, self.declarations = self.declarations, {}
+        self.read_uses()
+        uses = [(*use, lines) for use, lines in self._uses.items()]
+        return Facts.pack(interface, self.declarations, uses)
+
+    def read_uses(self) -> None:
+        for callee in self.syntax.captured("call"):
+            self.read_call(callee)
+        self._read_references()
+
+    def scope_nodes(self) -> list[Node]:
+        return self.syntax.captures.get("scope", [])
+
+    def scope_start(self, node: Node) -> int:
+        return node.start_byte
+
+    def lookup(self, name: str, offset: int) -> Variable | None:
+        scope: Scope | None = self.scope_at(offset)
+        while scope:
+            if name in scope.names:
+                return scope.names[name]
+            scope = scope.parent
+        return None
+
+    def value(self, node: Node | None) -> Trail:
+        return self._apply(self.value_rules, node)
+
+    def type(self, node: Node | None) -> Trail:
+        """The trail of a value that has this type."""
+        return self._apply(self.type_rules, node)
+
+    def name(self, node: Node) -> Trail:
+        name = self.text(node)
+        variable = self.lookup(name, node.start_byte)
+        return variable.trail() if variable else (facts.GLOBAL, name)
+
+    def anonymous(self, identity: object, declare: Callable[[], Declaration]) -> Trail:
+        """A declaration that is no symbol, such as a function type or an object literal."""
+        if identity not in self._anonymous:
+            key = self._anonymous[identity] = f"{facts.ANONYMOUS}{len(self._anonymous)}"
+            self.declarations[key] = tuple(declare())
+        return facts.DECLARED, self._anonymous[identity]
+
+    def use(
+        self, node: Node, relation: str, trail: Trail, text: str = "", reason: str = ""
+    ) -> None:
+        """With no reason, a use that can't be resolved is dropped instead of listed."""
+        source = self.outline.regions.at(node.start_byte).key
+        self.use_from(source, node, relation, trail, text, reason)
+
+    def use_from(
+        self, source: str, node: Node, relation: str, trail: Trail, text: str = "", reason: str = ""
+    ) -> None:
+        lines = self._uses.setdefault((source, relation, trail, text, reason), [])
+        lines.append(node.start_point[0] + 1)
+
+    def read_call(self, callee: Node) -> None:
+        callee = unwrap(callee)
+        kind = callee.type
+        if kind == "identifier":
+            self._read_call_by_name(callee)
+        elif member := callee.child_by_field_name(self.MEMBER_FIELD):
+            self.use(member, "calls", self.value(callee), self.short(callee), "unknown-receiver")
+        elif kind in ("call", "call_expression"):
+            function = callee.child_by_field_name("function") or callee
+            self.use(
+                callee, "calls", UNKNOWN, f"{self.short(function)}()", "returned-function-call"
+            )
+        elif inline := self.outline.by_node.get(callee.id):
+            caller = self.outline.parent(inline) or self.outline.file
+            self.use_from(caller.key, callee, "calls", (facts.DECLARED, inline.key))
+        else:
+            self.use(callee, "calls", UNKNOWN, self.short(callee), "dynamic-call")
+
+    def short(self, node: Node) -> str:
+        """A callee as written, less any arguments and literals, which belong to the body."""
+        end = node.end_byte
+        if end - node.start_byte <= 80 and _SHORT.fullmatch(text := self.text(node)):
+            return text
+        if last := _LAST_NAME.search(self.syntax.source, max(node.start_byte, end - 80), end):
+            return f"….{last[1].decode(errors='replace')}"
+        first = _DOTTED.match(self.syntax.source, node.start_byte, min(end, node.start_byte + 80))
+        return f"{first[0].decode(errors='ignore')}…" if first else "…"
+
+    def trail_of_name(self, node: Node) -> Trail | None:
+        """What a name in the text stands for; None for a local variable. Ask after `declare`."""
+        if node.start_byte in self.imported:
+            return self.imported[node.start_byte]
+        parent = node.parent
+        if parent and parent.child_by_field_name(self.MEMBER_FIELD) == node:
+            return self.value(parent)
+        if parent and parent.type == "nested_type_identifier" and parent.children[-1] == node:
+            return self.value(parent)
+        if node.type == "property_identifier" or (parent and _is_keyword_of(parent, node)):
+            return UNKNOWN
+        variable = self.lookup(self.text(node), node.start_byte)
+        if variable and variable.key is None and variable.role != "import":
+            return None
+        return self.name(node)
+
+    def _read_call_by_name(self, callee: Node) -> None:
+        name = self.text(callee)
+        variable = self.lookup(name, callee.start_byte)
+        if variable is None:
+            self.use(callee, "calls", (facts.GLOBAL, name), name, "unknown-name")
+        elif variable.role == "parameter":
+            self.use(callee, "calls", UNKNOWN, name, "callback-invocation")
+        elif (trail := variable.trail())[-1:] == (facts.CALL,):
+            self.use(callee, "calls", UNKNOWN, name, "returned-function-call")
+        else:
+            self.use(callee, "calls", trail, name, "dynamic-call")
+
+    def _read_references(self) -> None:
+        """Symbols that are named and not called. Most names are locals, so those go first."""
+        source = self.syntax.source
+        wanted = {b"this"} | {
+            name.encode()
+            for scope in (self.file_scope, *self.scopes.values())
+            for name, variable in scope.names.items()
+            if variable.key or variable.role in ("import", "receiver")
+        }
+        callee_ends = {node.end_byte for node in self.syntax.captures.get("call", ())}
+        candidates = {
+            node.start_byte: node
+            for node in self.syntax.captures.get("reference", ())
+            if source[node.start_byte : node.end_byte] in wanted or self.may_be_imported(node)
+        }
+        for start in sorted(candidates.keys() - self.not_references):
+            if source[start - 1 : start] == b"." and source[start - 2 : start] != b"..":
+                continue
+            if dotted := _DOTTED.match(source, start):
+                names = dotted[0].decode().replace("?", "").replace("!", "").split(".")
+                is_called = dotted.end() in callee_ends
+                self._read_reference(candidates[start], names[:-1] if is_called else names)
+
+    def may_be_imported(self, node: Node) -> bool:
+        """Whether a reference may lead elsewhere although its text is no name bound here."""
+        return False
+
+    def _read_reference(self, node: Node, names: list[str]) -> None:
+        if not names:
+            return
+        variable = self.lookup(names[0], node.start_byte)
+        if node.type == "this" or (variable and variable.role == "receiver"):
+            root = self.value(node) if names[1:] else UNKNOWN
+            names = names[:2]
+        elif variable is None:
+            root = facts.GLOBAL, names[0]
+        else:
+            root = variable.trail() if variable.key or variable.role == "import" else UNKNOWN
+        if root:
+            self.use(node, "references", then(root, *names[1:]))
+
+    def _apply(self, rules: Rules, node: Node | None) -> Trail:
+        rule = rules.get(node.type) if node else None
+        if node is None or rule is None or self._depth > _MAX_DEPTH:
+            return UNKNOWN
+        self._depth += 1
+        trail = rule(node)
+        self._depth -= 1
+        return trail
+
+    def _scope_ranges(self) -> Iterator[tuple[int, int, Scope]]:
+        ranges = [(self.scope_start(node), node.end_byte, node) for node in self.scope_nodes()]
+        stack = [(len(self.syntax.source) + 1, self.file_scope)]
+        for start, end, node in sorted(ranges, key=lambda found: (found[0], -found[1])):
+            while stack[-1][0] <= start:
+                stack.pop()
+            # Past the limit a scope sees nothing around it, which keeps lookups short.
+            parent = stack[-1][1] if len(stack) < _MAX_SCOPES else None
+            scope = Scope(self.SCOPE_KINDS.get(node.type, "block"), node, parent)
+            self.scopes[node.id] = scope
+            stack.append((end, scope))
+            yield start, end, scope
+
+
+def _is_keyword_of(parent: Node, node: Node) -> bool:
+    return parent.type == "keyword_argument" and parent.children[0] == node

@@ -1,0 +1,163 @@
+"""The facts of a JavaScript or TypeScript file."""
+
+from tree_sitter import Node
+
+from memls_engine.code import facts
+from memls_engine.code.facts import UNKNOWN, Declaration, Trail, agreed, then
+from memls_engine.code.outline import Definition, Part
+from memls_engine.code.reading.scopes import Variable
+from memls_engine.code.reading.script_expressions import has_keyword
+from memls_engine.code.reading.script_modules import ScriptModules
+from memls_engine.code.reading.script_types import CLASSES, FUNCTIONS, SIGNATURES
+from memls_engine.code.syntax import assigned_value, parts, unwrap
+
+_NAMESPACES = ("internal_module", "module")
+_FIELDS = ("public_field_definition", "field_definition")
+
+
+class ScriptReader(ScriptModules):
+    def declare(self) -> None:
+        self.bind_imports()
+        self.bind_names()
+        declared = {
+            key: self._declaration(found) for key, found in self.outline.definitions.items()
+        }
+        for key, definition in self.outline.definitions.items():
+            is_assigned = definition.parts[0].node.type == "assignment_expression"
+            if is_assigned and (owner := declared.get(definition.owner_key)):
+                members = (owner.members or {}) | {definition.name: (facts.DECLARED, key)}
+                declared[definition.owner_key] = owner._replace(members=members)
+                self.not_references.add(definition.parts[0].node.start_byte)
+        declared[facts.FILE_KEY] = self.file_declaration()
+        self.declarations |= {key: tuple(declaration) for key, declaration in declared.items()}
+
+    def may_be_imported(self, node: Node) -> bool:
+        return node.type == "nested_type_identifier"
+
+    def read_call(self, callee: Node) -> None:
+        if callee.type == "super":
+            base = then(self.own_instance(callee.start_byte), facts.SUPER, facts.CLASS_OF)
+            self.use(callee, "calls", base, "super", "dynamic-base")
+        elif self._loads_module(callee):
+            return
+        elif (inline := self._invoked_inline(callee)) is not None:
+            super().read_call(inline)
+        else:
+            super().read_call(callee)
+
+    def class_value(self, node: Node) -> Trail:
+        if definition := self.outline.by_node.get(node.id):
+            return facts.DECLARED, definition.key
+        return self.anonymous(node.id, lambda: self._class(node, None))
+
+    def _loads_module(self, callee: Node) -> bool:
+        if callee.type not in ("identifier", "import") or self.text(callee) not in (
+            "require",
+            "import",
+        ):
+            return False
+        specifier = callee.parent and self.loaded_module(callee.parent)
+        if specifier:
+            self.use_module(callee, specifier)
+        else:
+            self.use(callee, "imports", UNKNOWN, f"{self.text(callee)}(…)", "dynamic-import")
+        return True
+
+    def _invoked_inline(self, callee: Node) -> Node | None:
+        """The function of `(function () {}).call(this)`."""
+        if callee.type != "member_expression":
+            return None
+        function = self.function_of(callee.child(0))
+        return (
+            function if function and self.text(callee.children[-1]) in ("call", "apply") else None
+        )
+
+    def _declaration(self, definition: Definition) -> Declaration:
+        declaration = Declaration()
+        functions = []
+        for part in definition.parts:
+            node = part.node
+            inner = unwrap(value) if (value := assigned_value(node)) else node
+            if inner.type in CLASSES:
+                declaration = _merged(declaration, self._class(inner, definition))
+            elif node.type == "interface_declaration":
+                members = self.type_members(node.child_by_field_name("body"))
+                bases = self._heritage(node, definition)
+                declaration = _merged(declaration, Declaration(members=members, bases=bases))
+            elif node.type in (*_NAMESPACES, "enum_declaration"):
+                declaration = _merged(declaration, Declaration(members=self._namespace(node)))
+            elif node.type == "type_alias_declaration":
+                declaration = declaration._replace(alias=self.type(value))
+            elif inner.type in (*FUNCTIONS, *SIGNATURES) and not node.child_by_field_name("type"):
+                functions.append(inner)
+            else:
+                declaration = declaration._replace(value=self._held(definition, part))
+        return self._with_functions(declaration, functions) if functions else declaration
+
+    def _with_functions(self, declaration: Declaration, functions: list[Node]) -> Declaration:
+        if getters := [node for node in functions if has_keyword(node, "get")]:
+            return declaration._replace(value=self.result(getters[0]))
+        function = self.function(functions)
+        return declaration._replace(result=function.result, parameters=function.parameters)
+
+    def _held(self, definition: Definition, part: Part) -> Trail:
+        node = part.node
+        if annotation := node.child_by_field_name("type"):
+            return self.type(annotation)
+        scope = self.scope_at(node.start_byte)
+        if node.type not in _FIELDS:
+            variable = self.lookup(definition.name, node.start_byte)
+            return variable.held() if variable else UNKNOWN
+        value = assigned_value(node)
+        trails = [self.value(value)] if value else []
+        # TypeScript holds later assignments to the type of the first value; JavaScript doesn't.
+        if not (trails and node.type == "public_field_definition"):
+            assigned = scope.attributes.get(definition.name)
+            trails += [assigned.held()] if assigned else []
+        return agreed(trails)
+
+    def _class(self, node: Node, definition: Definition | None) -> Declaration:
+        attributes: dict[str, Variable] = self.scopes[node.id].attributes
+        members = {name: variable.held() for name, variable in attributes.items()}
+        for member in parts(node.child_by_field_name("body")):
+            if found := self.outline.by_node.get(member.id):
+                members[found.name] = facts.DECLARED, found.key
+        heritage = next((part for part in parts(node) if part.type == "class_heritage"), None)
+        return Declaration(members=members, bases=self._heritage(heritage, definition))
+
+    def _heritage(self, holder: Node | None, definition: Definition | None) -> tuple[Trail, ...]:
+        """Records `extends` and `implements`, and returns the types that give members."""
+        bases = []
+        for clause in parts(holder):
+            relation = "implements" if clause.type == "implements_clause" else "extends"
+            if clause.type == "extends_clause":
+                written = [(clause.children[1], clause.child_by_field_name("type_arguments"))]
+            elif clause.type in ("extends_type_clause", "implements_clause"):
+                written = [_name_and_arguments(part) for part in parts(clause)]
+            elif holder and holder.type == "class_heritage":  # JavaScript has no clauses.
+                written = [(clause, None)]
+            else:
+                continue
+            for name, arguments in written:
+                if relation == "extends":
+                    bases.append(self.instance(name, arguments))
+                if definition:
+                    trail, text = self.value(name), self.short(name)
+                    self.use_from(definition.key, name, relation, trail, text, "dynamic-base")
+                    self.not_references.add(name.start_byte)
+        return tuple(bases)
+
+    def _namespace(self, node: Node) -> dict[str, Trail]:
+        body = node.child_by_field_name("body")
+        scope = self.scopes.get(body.id) if body else None
+        return {name: variable.trail() for name, variable in scope.names.items()} if scope else {}
+
+
+def _name_and_arguments(written: Node) -> tuple[Node, Node | None]:
+    is_generic = written.type == "generic_type"
+    return (written.children[0], written.children[-1]) if is_generic else (written, None)
+
+
+def _merged(first: Declaration, second: Declaration) -> Declaration:
+    members = (first.members or {}) | (second.members or {})
+    return first._replace(members=members, bases=first.bases + second.bases)

@@ -1,0 +1,139 @@
+"""Keeping the code graph current: which files to link again, and writing their edges."""
+
+import marshal
+import sqlite3
+from array import array
+from collections.abc import Iterable
+from hashlib import blake2b
+from zlib import crc32
+
+from memls_engine.api.indexing import OnProgress, Progress
+from memls_engine.code.externals import EXTERNAL_PREFIX
+from memls_engine.code.facts import Facts
+from memls_engine.code.linking.linker import Links, link
+from memls_engine.code.linking.paths import folder_of, folders_upward
+from memls_engine.code.linking.sources import MANIFEST_LIST, Sources
+from memls_engine.index.slots import SLOT_BITS, SLOTS_PER_FILE, file_sql
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.workspace.languages import language_of
+
+MAX_EVIDENCE = 20
+
+_ROOT_OF_PATH = f"(SELECT id << {SLOT_BITS} FROM files WHERE path = ?)"
+
+
+class _IndexedFiles:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def has_code(self, path: str) -> bool:
+        return self._one("slot", "code_facts", path) is not None
+
+    def has_python_under(self, folder: str) -> bool:
+        sql = "SELECT 1 FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND path GLOB '*.py'"
+        return self._db.execute(f"{sql} AND skipped IS NULL", (folder,)).fetchone() is not None
+
+    def interface(self, path: str) -> bytes | None:
+        found = self._one("interface", "code_facts", path)
+        return found if isinstance(found, bytes) else None
+
+    def config(self, path: str) -> str | None:
+        found = self._one("text", "configs", path)
+        return found if isinstance(found, str) else None
+
+    def config_paths(self) -> list[str]:
+        sql = f"SELECT path FROM configs CROSS JOIN files ON files.id = {file_sql('slot')}"
+        return sorted(path for (path,) in self._db.execute(sql))
+
+    def _one(self, column: str, table: str, path: str) -> object:
+        sql = f"SELECT {column} FROM {table} WHERE slot = {_ROOT_OF_PATH}"
+        # A config file can spell a path that is no valid text.
+        row = self._db.execute(sql, (path.encode(errors="replace").decode(),)).fetchone()
+        return row and row[0]
+
+
+def sources_of(snapshot: Snapshot) -> Sources:
+    return Sources(_IndexedFiles(snapshot.db))
+
+
+def relink_pending(db: sqlite3.Connection, on_progress: OnProgress | None) -> None:
+    files = _IndexedFiles(db)
+    pending = [path for (path,) in db.execute("SELECT path FROM code_pending")]
+    changed = {key for path in pending for key in _changed_for_others(db, files, path)}
+    paths = sorted({*pending, *_dependants(db, changed)})
+    sources = Sources(files)
+    for done, path in enumerate(paths):
+        if on_progress and done % 50 == 49:
+            on_progress(Progress("graph", done, len(paths)))
+        _relink(db, sources, path)
+    db.execute("DELETE FROM code_pending")
+
+
+def _changed_for_others(db: sqlite3.Connection, files: _IndexedFiles, path: str) -> list[str]:
+    """What other files may have consulted, and would now find different."""
+    if language_of(path) is None:
+        return [path, MANIFEST_LIST]
+    linked = db.execute(
+        "SELECT interface_digest FROM code_links WHERE path = ?", (path,)
+    ).fetchone()
+    interface = files.interface(path)
+    if linked and interface:
+        return [] if linked[0] == _digest(interface) else [path]
+    return [path, *(f"{folder}/" for folder in folders_upward(folder_of(path)))]
+
+
+def _dependants(db: sqlite3.Connection, changed: set[str]) -> Iterable[str]:
+    """Two paths with one hash only cause some needless linking."""
+    hashes = set(_hashes(changed))
+    rows = db.execute("SELECT path, consulted FROM code_links") if hashes else ()
+    return [path for path, consulted in rows if not hashes.isdisjoint(array("I", consulted))]
+
+
+def _relink(db: sqlite3.Connection, sources: Sources, path: str) -> None:
+    sql = f"SELECT slot, interface, body FROM code_facts WHERE slot = {_ROOT_OF_PATH}"
+    row = db.execute(sql, (path,)).fetchone()
+    if row is None:
+        db.execute("DELETE FROM code_links WHERE path = ?", (path,))
+        return
+    root, interface, body = row
+    sources.consulted = set()
+    _write(db, root, link(sources, path, Facts(interface, body)))
+    consulted = array("I", _hashes(sources.consulted)).tobytes()
+    db.execute("REPLACE INTO code_links VALUES (?, ?, ?)", (path, _digest(interface), consulted))
+
+
+def _write(db: sqlite3.Connection, root: int, links: Links) -> None:
+    slots = range(root, root + SLOTS_PER_FILE)
+    db.execute("DELETE FROM code_edges WHERE slot BETWEEN ? AND ?", (slots[0], slots[-1]))
+    edges = sorted(links.edges.items(), key=lambda edge: min(edge[1]))
+    db.executemany(
+        "INSERT INTO code_edges VALUES (?, ?, ?, ?, ?, ?)",
+        [
+            (slot, *edge, len(lines), " ".join(map(str, _evidence(lines))))
+            for slot, (edge, lines) in zip(slots, edges, strict=False)
+        ],
+    )
+    externals = {target for _, target, _ in links.edges if target.startswith(EXTERNAL_PREFIX)}
+    unresolved = [(*use, len(lines), _evidence(lines)) for use, lines in links.unresolved.items()]
+    db.execute(
+        "REPLACE INTO code_leftovers VALUES (?, ?, ?, ?, ?)",
+        (
+            root,
+            len(edges),
+            len(unresolved),
+            "\n".join(sorted(externals)),
+            marshal.dumps(unresolved),
+        ),
+    )
+
+
+def _evidence(lines: list[int]) -> tuple[int, ...]:
+    return tuple(lines if len(lines) == 1 else sorted(set(lines))[:MAX_EVIDENCE])
+
+
+def _hashes(keys: Iterable[str]) -> list[int]:
+    return [crc32(key.encode(errors="replace")) for key in keys]
+
+
+def _digest(interface: bytes) -> bytes:
+    return blake2b(interface, digest_size=16).digest()

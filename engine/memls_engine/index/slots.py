@@ -21,11 +21,16 @@ def file_of(slot: int) -> int:
     return slot >> SLOT_BITS
 
 
+def root_of(slot: int) -> int:
+    """The first slot of a slot's file: the key of its root node and of its note."""
+    return slot >> SLOT_BITS << SLOT_BITS
+
+
 def file_sql(slot: str) -> str:
     """SQL for the file id of a slot."""
     return f"({slot} >> {SLOT_BITS})"
 
 
 def root_sql(slot: str) -> str:
-    """SQL for the first slot of a slot's file: the key of its root node and of its note."""
+    """SQL for `root_of`."""
     return f"({slot} >> {SLOT_BITS} << {SLOT_BITS})"

@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections import defaultdict
 
-from memls_engine.index.slots import SLOTS_PER_FILE, file_of, file_sql, first_slot, root_sql
+from memls_engine.index.slots import SLOTS_PER_FILE, file_of, file_sql, root_of, root_sql
 
 _ADR_NUMBER = re.compile(r"(?:adr[- ]?)?(\d{1,6})", re.IGNORECASE)
 
@@ -37,7 +37,7 @@ def derive_superseded(db: sqlite3.Connection) -> None:
     for old in sorted(retired | latest.keys()):
         end = _end_of_chain(old, latest)
         if end is not None or old in retired:
-            shown = None if end is None or _root(end) in retired else _shown_node(db, end)
+            shown = None if end is None or root_of(end) in retired else _shown_node(db, end)
             rows |= dict.fromkeys(_with_descendants(db, old), shown)
     db.execute("DELETE FROM superseded")
     db.executemany("INSERT INTO superseded VALUES (?, ?)", rows.items())
@@ -93,10 +93,6 @@ def _by_adr_number(db: sqlite3.Connection, folder: str, name: str) -> int | None
     return None
 
 
-def _root(slot: int) -> int:
-    return first_slot(file_of(slot))
-
-
 def _recency(db: sqlite3.Connection, slot: int) -> tuple[str, str]:
     day, key = db.execute(
         f"""SELECT coalesce(notes.created, notes.updated, ''), nodes.key FROM nodes
@@ -115,7 +111,7 @@ def _end_of_chain(start: int, latest: dict[int, int]) -> int | None:
         if following in seen:
             return None
         seen.add(end := following)
-        following = latest.get(end, latest.get(_root(end)))
+        following = latest.get(end, latest.get(root_of(end)))
     return end
 
 
@@ -128,7 +124,7 @@ def _with_descendants(db: sqlite3.Connection, slot: int) -> set[int]:
     family = {slot}
     later = db.execute(
         "SELECT slot, parent FROM nodes WHERE slot > ? AND slot < ? ORDER BY slot",
-        (slot, _root(slot) + SLOTS_PER_FILE),
+        (slot, root_of(slot) + SLOTS_PER_FILE),
     )
     for node, parent in later:
         if parent in family:

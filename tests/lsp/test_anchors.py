@@ -116,7 +116,7 @@ async def test_changed_code_is_flagged_everywhere_until_the_note_is_still_true(p
         "Supersede with a new memory…",
         "Archive this memory",
     ]
-    assert supersede.command.arguments == [
+    assert [*supersede.command.arguments] == [
         {"uri": editor.uri("n.md"), "about": [ACQUIRE], "supersedes": "n.md"}
     ]
     assert [edit.range.start.line for edit in still_true.edit.changes[editor.uri("n.md")]] == [4]

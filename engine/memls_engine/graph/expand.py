@@ -10,20 +10,15 @@ from memls_engine.api.expand import (
     ExpandResult,
     Unresolved,
 )
-from memls_engine.code.externals import external_of
 from memls_engine.graph.edges import RELATIONS, Graph
 from memls_engine.graph.labels import graph_node
 from memls_engine.graph.lookup import open_node
 from memls_engine.graph.mermaid import mermaid
-from memls_engine.index.code_edges import edges_to
 from memls_engine.index.snapshot import Snapshot
 
 
 def expand(snapshot: Snapshot, request: ExpandRequest, *, reveal_hidden: bool) -> ExpandResult:
-    if external_of(request.id) and edges_to(snapshot, request.id):
-        start = None
-    else:
-        start = open_node(snapshot, request.id, reveal_hidden=reveal_hidden).node
+    start = open_node(snapshot, request.id, reveal_hidden=reveal_hidden).node
     graph = Graph(snapshot, start, reveal_hidden=reveal_hidden)
     walk = _Walk(graph, start.id if start else request.id, request)
     walk.run()

@@ -1,5 +1,6 @@
 """Nodes as the results of show and expand describe them."""
 
+from memls_engine.api.common import NodeType
 from memls_engine.api.expand import GraphNode
 from memls_engine.code.externals import external_of
 from memls_engine.graph.edges import Graph
@@ -12,9 +13,7 @@ def graph_node(graph: Graph, node_id: str, start_id: str, depth: int) -> GraphNo
     snapshot, node = graph.snapshot, graph.nodes.get(node_id)
     if node is None:
         external = external_of(node_id)
-        assert external is not None  # The graph has no other nodes without a row.
-        title = external.name or external.package
-        return GraphNode(node_id, "code", "external", title, "", "", 0, 0, depth, external.package)
+        return GraphNode(*external_fields(node_id), depth, external.package if external else None)
     fields = node.node_fields(snapshot)
     start = graph.nodes.get(start_id)
     home = project_of(snapshot, start.path) if start else None
@@ -29,3 +28,10 @@ def graph_node(graph: Graph, node_id: str, start_id: str, depth: int) -> GraphNo
         revision=project.revision,
         follow_up=command_line(["memls", "expand", *(["--"] * node_id.startswith("-")), node_id]),
     )
+
+
+def external_fields(node_id: str) -> tuple[str, NodeType, str, str, str, str, int, int]:
+    """The fields of `Node` for a symbol of a dependency, which has no file here."""
+    external = external_of(node_id)
+    title = (external.name or external.package) if external else node_id
+    return node_id, "code", "external", title, "", "", 0, 0

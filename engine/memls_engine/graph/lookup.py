@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from memls_engine.code.externals import external_of
 from memls_engine.errors import NotFoundError
 from memls_engine.index.anchor_lookups import exact_target, near_ids, targets_of
 from memls_engine.index.anchors import is_superseded
+from memls_engine.index.code_edges import edges_to
 from memls_engine.index.details import permitted_slots
 from memls_engine.index.nodes import NodeRow, nodes_by_slot, successor_of, visible_slots
 from memls_engine.index.slots import file_of
@@ -15,7 +17,7 @@ _LONGEST_ECHO = 200
 
 
 class Opened(NamedTuple):
-    node: NodeRow
+    node: NodeRow | None  # None for a symbol of a dependency.
     replaces: str | None = None  # The superseded ID that was asked for.
 
 
@@ -27,6 +29,8 @@ def open_node(snapshot: Snapshot, node_id: str, *, reveal_hidden: bool) -> Opene
             return Opened(node)
         if (successor := _successor(snapshot, node.slot)) is not None:
             return Opened(nodes_by_slot(snapshot, [successor])[successor], node.id)
+    if node is None and external_of(node_id) and edges_to(snapshot, node_id):
+        return Opened(None)
     raise not_found(snapshot, node_id)
 
 

@@ -8,7 +8,7 @@ from memls_engine.errors import UsageError
 from memls_engine.graph.edges import Graph
 from memls_engine.graph.expand import list_truncations
 from memls_engine.graph.flags import note_flags
-from memls_engine.graph.labels import graph_node
+from memls_engine.graph.labels import external_fields, graph_node
 from memls_engine.graph.lookup import open_node
 from memls_engine.index.details import (
     markdown_of,
@@ -27,27 +27,28 @@ class Page(NamedTuple):
 
 def show(snapshot: Snapshot, request: ShowRequest, *, reveal_hidden: bool) -> ShowResult:
     node, replaces = open_node(snapshot, request.id, reveal_hidden=reveal_hidden)
-    is_note = node.type == "note"
     graph = Graph(snapshot, node, reveal_hidden=reveal_hidden)
-    text = markdown_of(snapshot, node.slot) if is_note else ""
-    every_edge = graph.edges(node.id)
+    node_id = node.id if node else request.id
+    note = node if node and node.type == "note" else None
+    text = markdown_of(snapshot, note.slot) if note else ""
+    every_edge = graph.edges(node_id)
     page = _page(request, len(text), len(every_edge))
     edges = tuple(every_edge[page.edges])
-    unresolved = tuple(graph.unresolved(node.id)) if request.offset == 0 else ()
-    ends = dict.fromkeys(end for edge in edges for end in (edge.from_, edge.to) if end != node.id)
-    signature, doc = (None, None) if is_note else signature_and_doc(snapshot, node.slot)
+    unresolved = tuple(graph.unresolved(node_id)) if request.offset == 0 else ()
+    ends = dict.fromkeys(end for edge in edges for end in (edge.from_, edge.to) if end != node_id)
+    signature, doc = signature_and_doc(snapshot, node.slot) if node and not note else (None, None)
     return ShowResult(
-        *node.node_fields(snapshot),
-        text=text[page.text] if is_note else None,
-        frontmatter=note_details(snapshot, node.slot).frontmatter if is_note else None,
-        date=node.date,
+        *(node.node_fields(snapshot) if node else external_fields(node_id)),
+        text=text[page.text] if note else None,
+        frontmatter=note_details(snapshot, note.slot).frontmatter if note else None,
+        date=note.date if note else None,
         signature=signature,
         doc=doc,
-        flags=note_flags(snapshot, node) if is_note else (),
+        flags=note_flags(snapshot, note) if note else (),
         replaces=replaces,
-        superseded_by=_successor_id(snapshot, node),
+        superseded_by=_successor_id(snapshot, note) if note else None,
         edges=edges,
-        nodes=tuple(graph_node(graph, end, node.id, 1) for end in ends),
+        nodes=tuple(graph_node(graph, end, node_id, 1) for end in ends),
         unresolved=unresolved[:MAX_UNRESOLVED],
         next_offset=page.next_offset,
         truncations=(*_truncations(page, text, every_edge), *list_truncations(edges, unresolved)),

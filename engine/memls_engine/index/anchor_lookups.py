@@ -18,7 +18,7 @@ from memls_engine.index.anchor_targets import (
     targets_named,
 )
 from memls_engine.index.nodes import NodeRow, nodes_of_file, select_nodes, visible_slots
-from memls_engine.index.slots import SLOTS_PER_FILE, file_sql, root_sql
+from memls_engine.index.slots import SLOTS_PER_FILE, file_of, file_sql, first_slot, root_sql
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.index.supersession import resolve_reference
 
@@ -53,7 +53,7 @@ def exact_target(snapshot: Snapshot, node_id: str) -> Target | None:
 
 def mentioned_by(snapshot: Snapshot, sections: Sequence[NodeRow]) -> list[tuple[int, str, Target]]:
     """Section slot, name and code, for each name in sections of one note that means one thing."""
-    first, asked = sections[0].slot & -SLOTS_PER_FILE, {section.slot for section in sections}
+    first, asked = _root(sections[0].slot), {section.slot for section in sections}
     rows = snapshot.db.execute(
         "SELECT node, name FROM mentions WHERE slot >= ? AND slot < ? ORDER BY slot",
         (first, first + SLOTS_PER_FILE),
@@ -103,14 +103,14 @@ def supersessions(snapshot: Snapshot, root: int) -> list[tuple[int, int, int]]:
         claims = []
         for note, path, field, value in rows.fetchall():
             other = resolve_reference(snapshot.db, path, value)
-            if other is not None and other & -SLOTS_PER_FILE != note:
+            if other is not None and _root(other) != note:
                 claims.append((note, other, note) if field == "supersedes" else (other, note, note))
         return claims
 
     return [
         claim
         for claim in snapshot.memo("supersessions", every_claim)
-        if root in (claim[0] & -SLOTS_PER_FILE, claim[1] & -SLOTS_PER_FILE)
+        if root in (_root(claim[0]), _root(claim[1]))
     ]
 
 
@@ -162,4 +162,12 @@ def _files(snapshot: Snapshot, path: str) -> list[NodeRow]:
 
 def _only_code(snapshot: Snapshot, note_path: str, name: str) -> Target | None:
     found = find_targets(snapshot.db, note_path, name)
-    return found[0] if len(found) == 1 and found[0].is_code else None
+    if len(found) != 1 or not found[0].is_code:
+        return None
+    # A plain word such as `count` is a JSON key or a setting more often than it is that field.
+    is_chance = name.isalpha() and name.islower() and found[0].kind in ("field", "variable")
+    return None if is_chance else found[0]
+
+
+def _root(slot: int) -> int:
+    return first_slot(file_of(slot))

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from memls_engine.index.anchor_evidence import Evidence
+from memls_engine.index.anchor_moves import Moves
 from memls_engine.index.anchor_targets import Target, find_targets, path_candidates, split_target
 from memls_engine.index.slots import file_sql, root_sql
 from memls_engine.workspace.layout import Layout
@@ -77,16 +78,19 @@ def judge(evidence: Evidence, claims: Sequence[Claim]) -> list[Verdict]:
     ]
     pairs = list(zip(claims, found, strict=True))
     evidence.load(targets[0] for claim, targets in pairs if len(targets) == 1 and _recorded(claim))
-    return [
-        _within_workspace(evidence, claim, _verdict(evidence, claim, targets))
-        for claim, targets in pairs
-    ]
+    moves = Moves(evidence)
+    verdicts = []
+    for claim, targets in pairs:
+        if targets:
+            verdict = _verdict(evidence, claim, targets)
+        else:
+            verdict = _verdict_on_absent(evidence.db, moves, claim)
+        verdicts.append(_within_workspace(evidence.layout, claim, verdict))
+    return verdicts
 
 
 def _verdict(evidence: Evidence, claim: Claim, targets: list[Target]) -> Verdict:
     recorded = _recorded(claim)
-    if not targets:
-        return _verdict_on_absent(evidence, claim, recorded)
     if len(targets) > 1:
         # The name was unambiguous when it was confirmed, and the fingerprint tells which it was.
         same = evidence.with_fingerprint(targets, recorded) if recorded else []
@@ -101,26 +105,26 @@ def _verdict(evidence: Evidence, claim: Claim, targets: list[Target]) -> Verdict
     return Verdict("current" if now == recorded else "changed", targets, settled=exact)
 
 
-def _verdict_on_absent(evidence: Evidence, claim: Claim, recorded: str | None) -> Verdict:
+def _verdict_on_absent(db: sqlite3.Connection, moves: Moves, claim: Claim) -> Verdict:
+    recorded = _recorded(claim)
     written, name = split_target(claim.target)
     is_prose = len(claim.target.split()) > 1 and not _PATH_LIKE.search(claim.target)
     if _is_issue_template(claim) or "://" in written or (is_prose and not recorded):
         return Verdict("ignored")
     candidates = path_candidates(claim.note_path, written)
-    indexed = next((path for path in candidates if _has_symbols(evidence.db, path)), None)
+    indexed = next((path for path in candidates if _has_symbols(db, path)), None)
     if recorded and candidates:
         path = indexed or candidates[0]
-        moved = evidence.find_moved(path, name, recorded)
+        moved = moves.find(path, name, recorded)
         if moved is None and not name and "/" not in written:  # Not a file but a bare name.
-            moved = evidence.find_moved(path, written, recorded)
+            moved = moves.find(path, written, recorded)
         if moved:
             return Verdict("moved", [moved])
     return Verdict("missing" if indexed else "unindexed")
 
 
-def _within_workspace(evidence: Evidence, claim: Claim, verdict: Verdict) -> Verdict:
+def _within_workspace(layout: Layout, claim: Claim, verdict: Verdict) -> Verdict:
     """A note in a store is seen from every workspace, but its code is in one of them."""
-    layout = evidence.layout
     if layout.store_of(claim.note_path) is None or verdict.state == "current":
         return verdict
     if claim.project is None:

@@ -16,6 +16,7 @@ class Target(NamedTuple):
     id: str
     path: str
     name: str  # Qualified; empty for a whole file.
+    kind: str
     is_code: bool
     line_count: int
 
@@ -25,7 +26,7 @@ def select_targets(db: sqlite3.Connection, condition: str, *parameters: object) 
     rows = db.execute(
         f"""SELECT nodes.slot, nodes.key, files.path,
                 iif(nodes.slot = {root_sql("nodes.slot")}, '', nodes.title),
-                nodes.type = 'code', nodes.end_line - nodes.line + 1
+                nodes.kind, nodes.type = 'code', nodes.end_line - nodes.line + 1
             FROM nodes JOIN files ON files.id = {file_sql("nodes.slot")} WHERE {condition}""",
         parameters,
     )

@@ -1,11 +1,12 @@
 import os
+import subprocess
 
 import pytest
 
 from memls_engine import Workspace
 from memls_engine.errors import MemlsError, NotFoundError, UsageError
 from memls_engine.operations import Access
-from tests.support import ask, found
+from tests.support import MEMLS, ask, found
 
 POSTGRES = "We chose Postgres over Mongo because orders need transactions across several tables."
 
@@ -166,7 +167,7 @@ def test_a_credential_is_refused_unless_forced(project):
 
 
 def test_superseding_retires_the_old_note_with_the_least_edit(project):
-    old = "---\r\n# Mine\r\nstatus: active  # so far\r\nkind: decision\r\n---\r\n# Locks\r\nUse Redis."
+    old = "---\r\n# Mine\r\nstatus: active  # now\r\nkind: decision\r\n---\r\n# Locks\r\nUse Redis."
     workspace = project.write({"docs/old.md": old}).workspace()
     new = ask(workspace, "remember", text="Use Postgres.", supersedes="docs/old.md#locks")["id"]
     (hit,) = ask(workspace, "search", query="redis")["hits"]
@@ -194,3 +195,12 @@ def test_some_superseded_files_are_not_edited(project, old, section, personal):
 def test_a_note_can_supersede_one_of_the_same_file_name(project):
     new = remember(project.write({"locks.md": "Use Redis."}), title="Locks", supersedes="locks.md")
     assert found(project.workspace(), "redis") == [new["id"]] == [".memories/locks.md"]
+
+
+def test_eight_processes_with_one_title_write_eight_notes(project):
+    texts = [f"Zebra number {number}." for number in range(8)]
+    commands = [[MEMLS, "remember", text, "--title", "Same"] for text in texts]
+    running = [subprocess.Popen(command, cwd=project.root) for command in commands]
+    assert [process.wait() for process in running] == [0] * 8
+    notes = (project.root / ".memories").iterdir()
+    assert sorted(note.read_text().splitlines()[-1] for note in notes) == texts

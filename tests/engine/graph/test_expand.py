@@ -66,8 +66,9 @@ def test_a_symbol_has_its_callers_its_dependencies_and_its_memories(project):
     assert not result["truncated"]
 
 
-def test_an_external_symbol_can_be_expanded_to_its_users(project):
-    result = ask(project.write(SHOP).workspace(), "expand", id="external:lodash::debounce")
+@pytest.mark.parametrize("operation", ["show", "expand"])
+def test_an_external_symbol_leads_to_its_users(project, operation):
+    result = ask(project.write(SHOP).workspace(), operation, id="external:lodash::debounce")
     assert ("src/pool.ts::Pool.acquire", "calls", "external:lodash::debounce") in edges(result)
 
 
@@ -211,3 +212,9 @@ def test_mermaid_keeps_a_title_as_text(project):
         '    n1 -->|"links-to ×2"| n2\n'
         "    style n1 stroke-width:3px\n"
     )
+
+
+def test_a_plain_word_does_not_mention_a_field(project):
+    project.write({"a.ts": "class Page { count = 0; maxCount = 9 }", "n.md": "`count`, `maxCount`"})
+    result = ask(project.workspace(), "expand", id="n.md")
+    assert edges(result) == {("n.md", "mentions", "a.ts::Page.maxCount")}

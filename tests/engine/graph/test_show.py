@@ -97,11 +97,11 @@ def test_an_unknown_id_gets_one_helpful_line(project, typed, suggested):
 
 
 def test_edges_come_in_pages(project):
-    code = "".join(f"def f{number}(): pass\n" for number in range(7))
+    code = "".join(f"def _f{number}(): pass\n" for number in range(7))
     read = list(pages(project.write({"a.py": code}).workspace(), id="a.py", limit=3))
     assert [len(page["edges"]) for page in read] == [3, 3, 1]
     assert [edge["to"] for page in read for edge in page["edges"]] == [
-        f"a.py::f{n}" for n in range(7)
+        f"a.py::_f{n}" for n in range(7)
     ]
     assert read[1]["truncations"] == ["edges 4 to 6 of 7"]
 

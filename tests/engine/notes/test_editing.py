@@ -39,7 +39,8 @@ def test_a_note_without_frontmatter_gets_some():
         ("about: b, old", "about: b, new\nfingerprints:\n  new: v1-ff"),
         ("about:\n- old\n- b\n\nz: 1", "about:\n- new\n- b\nfingerprints:\n  new: v1-ff\n\nz: 1"),
         (
-            "fingerprints:\n    # Kept\n    'b': v1-0b # too\n    old: v1-00\n    gone: v1-00\nabout: [old, b]",
+            "fingerprints:\n    # Kept\n    'b': v1-0b # too\n"
+            "    old: v1-00\n    gone: v1-00\nabout: [old, b]",
             "fingerprints:\n    # Kept\n    'b': v1-0b # too\n    new: v1-ff\nabout: [new, b]",
         ),
         (

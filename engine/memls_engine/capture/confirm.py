@@ -5,13 +5,14 @@ from functools import partial
 from memls_engine.api.capture import ConfirmRequest, ConfirmResult
 from memls_engine.capture.anchoring import files_behind
 from memls_engine.capture.files import replace_note
-from memls_engine.capture.writing import IndexPaths, OpenSnapshot, plan_rewrite
+from memls_engine.capture.writing import IndexPaths, OpenSnapshot, Original, Rewrite, read_note
 from memls_engine.errors import MemlsError
 from memls_engine.graph.anchors import describe, judge_anchors
 from memls_engine.graph.lookup import find_note
 from memls_engine.index.anchor_lookups import fingerprints_now
+from memls_engine.index.anchor_targets import Target
 from memls_engine.index.anchors import anchors_of_notes, flag_of
-from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.editing import with_anchors
 from memls_engine.notes.parsing import parse_note
@@ -28,13 +29,13 @@ def confirm(
     with snapshot() as state:
         notes = [find_note(state, note, reveal_hidden=reveal_hidden) for note in request.id]
         paths = [*dict.fromkeys(note.path for note in notes)]
-        anchors = anchors_of_notes(state, {first_slot(file_of(note.slot)) for note in notes})
+        anchors = anchors_of_notes(state, {root_of(note.slot) for note in notes})
         files = {file for row in anchors for file in files_behind(state, row.note_path, row.target)}
     if files:
         index(files)  # An editor may have saved them a moment ago.
     with snapshot() as state:
         layout = state.layout
-        rewrites = [plan_rewrite(layout, path, partial(_confirmed, state, path)) for path in paths]
+        rewrites = _plan(state, paths)
     for rewrite in rewrites:
         if rewrite.new != rewrite.old:
             replace_note(layout, *rewrite)
@@ -42,19 +43,30 @@ def confirm(
     return ConfirmResult(tuple(dict.fromkeys(note.id for note in notes)))
 
 
-def _confirmed(snapshot: Snapshot, path: str, text: str) -> str:
-    """The note with today's fingerprints, and the new IDs of code that has moved."""
-    judged = judge_anchors(snapshot, path, parse_note(path, text))
+def _plan(snapshot: Snapshot, paths: list[str]) -> list[Rewrite]:
+    originals = [read_note(snapshot.layout, path) for path in paths]
+    anchored = [_targets(snapshot, original) for original in originals]
+    # All at once, so that a file that many notes are about is parsed once.
+    recorded = fingerprints_now(snapshot, [t for targets in anchored for _, _, t in targets])
+    rewrites = []
+    for original, targets in zip(originals, anchored, strict=True):
+        changes = {old: (new, recorded.get(target.id)) for old, new, target in targets}
+        rewrites.append(original.edited(partial(with_anchors, changes=changes)))
+    return rewrites
+
+
+def _targets(snapshot: Snapshot, original: Original) -> list[tuple[str, str, Target]]:
+    """Each `about:` value, what it should say (a new ID where code has moved), and its code."""
+    path = original.path
+    judged = judge_anchors(snapshot, path, parse_note(path, original.decoded.text))
     if not judged:
-        raise MemlsError("it has no `about:`, so there is no code to confirm it against")
-    recorded = fingerprints_now(
-        snapshot, [verdict.target for _, verdict in judged if verdict.target]
-    )
-    changes = {}
+        raise MemlsError(f"can't confirm {path}: it has no `about:` that names its code")
+    targets = []
     for anchor, verdict in judged:
         if target := verdict.target:
             written = target.id if verdict.state == "moved" else anchor.target
-            changes[anchor.target] = (written, recorded.get(target.id))
+            targets.append((anchor.target, written, target))
         elif flag_of(snapshot.layout, verdict.state, path, anchor.target):
-            raise MemlsError(f"{describe(anchor.target, verdict)}; correct `about:` first")
-    return with_anchors(text, changes)
+            problem = describe(anchor.target, verdict)
+            raise MemlsError(f"can't confirm {path}: {problem}; correct `about:` first")
+    return targets

@@ -9,7 +9,7 @@ from memls_engine.capture.writing import (
     IndexPaths,
     OpenSnapshot,
     make_searchable,
-    plan_rewrite,
+    read_note,
     today,
     write_note,
 )
@@ -101,9 +101,8 @@ def _superseded(
 def _mark_superseded(layout: Layout, old: str, new: str) -> list[str]:
     """For those who read the old file. The new note's `supersedes:` has retired it already."""
     try:
-        replace_note(
-            layout, *plan_rewrite(layout, old, lambda text: with_status(text, "superseded", new))
-        )
+        original = read_note(layout, old)
+        replace_note(layout, *original.edited(lambda text: with_status(text, "superseded", new)))
     except MemlsError as error:
         return [f"{old} is superseded, but its file doesn't say so: {error}"]
     return []

@@ -6,14 +6,14 @@ from datetime import date
 from typing import NamedTuple
 
 from memls_engine.capture.files import create_note, is_writable, memory_folder
-from memls_engine.errors import MemlsError, UsageError
+from memls_engine.errors import MemlsError, UnreadableError, UsageError
 from memls_engine.index.details import is_indexed
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.composing import file_stem
 from memls_engine.notes.editing_lines import edited_bytes
 from memls_engine.notes.frontmatter.entries import MAX_FRONTMATTER_CHARACTERS
 from memls_engine.notes.frontmatter.fences import find_block
-from memls_engine.text.decoding import MAX_CHARACTERS, decode
+from memls_engine.text.decoding import MAX_CHARACTERS, Decoded, decode
 from memls_engine.workspace.layout import Layout
 
 OpenSnapshot = Callable[[], AbstractContextManager[Snapshot]]
@@ -28,6 +28,20 @@ class Rewrite(NamedTuple):
     path: str
     old: bytes
     new: bytes
+
+
+class Original(NamedTuple):
+    path: str
+    data: bytes
+    decoded: Decoded
+
+    def edited(self, edit: Callable[[str], str]) -> Rewrite:
+        """What the file would hold after an edit to its text. Nothing is written yet."""
+        try:
+            new = edited_bytes(self.data, self.decoded, edit(self.decoded.text))
+        except MemlsError as error:
+            raise MemlsError(f"can't edit {self.path}: {error}") from error
+        return Rewrite(self.path, self.data, new)
 
 
 def today() -> str:
@@ -47,18 +61,17 @@ def write_note(layout: Layout, title: str, text: str, *, personal: bool) -> str:
     return create_note(layout, memory_folder(layout, personal), stem, text)
 
 
-def plan_rewrite(layout: Layout, path: str, edit: Callable[[str], str]) -> Rewrite:
-    """What a note's file would hold after an edit to its text. Nothing is written yet."""
+def read_note(layout: Layout, path: str) -> Original:
+    """A note that is about to be edited."""
     if not is_writable(layout, path):
         raise MemlsError(f"{path} is in another tool's store, which memls only reads")
     try:
-        old = layout.read(path)
-        decoded = decode(old)
-        return Rewrite(path, old, edited_bytes(old, decoded, edit(decoded.text)))
+        data = layout.read(path)
+        return Original(path, data, decode(data))
     except OSError as error:
         raise MemlsError(f"can't read {path}: {error.strerror}") from error
-    except MemlsError as error:
-        raise MemlsError(f"can't edit {path}: {error}") from error
+    except UnreadableError as error:
+        raise MemlsError(f"can't read {path}: {error}") from error
 
 
 def make_searchable(snapshot: OpenSnapshot, index: IndexPaths, paths: list[str]) -> list[str]:

@@ -16,7 +16,7 @@ from memls_engine.index.anchors import (
     troubled_anchors,
 )
 from memls_engine.index.nodes import NodeRow, node_by_id, nodes_by_slot
-from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.model import Anchor, Note, Problem
 
@@ -37,7 +37,7 @@ def memories_of(snapshot: Snapshot, anchors: Sequence[AnchorRow]) -> list[NodeRo
 def anchored_to_name(snapshot: Snapshot, name: str) -> list[tuple[int, str]]:
     """The root slot of each visible note about a symbol called `name`, with that symbol's ID."""
     pairs = [
-        (first_slot(file_of(note)), anchor.node_id)
+        (root_of(note), anchor.node_id)
         for anchor in anchors_to_name(snapshot, name)
         for note in current_slots(snapshot, [anchor.note])
         if anchor.node_id is not None

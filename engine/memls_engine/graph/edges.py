@@ -19,7 +19,7 @@ from memls_engine.index.nodes import (
     section_text,
     visible_slots,
 )
-from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.slots import file_of, root_of
 from memls_engine.index.snapshot import Snapshot
 
 RELATIONS: tuple[str, ...] = get_args(Relation)
@@ -98,7 +98,7 @@ class Graph:
     def _incoming(self, node: NodeRow, relations: Collection[str]) -> Iterator[Found]:
         snapshot = self.snapshot
         if not _is_root(node):
-            parent = node.parent or first_slot(file_of(node.slot))
+            parent = node.parent or root_of(node.slot)
             yield _contains(nodes_by_slot(snapshot, [parent])[parent], node)
         parts = self._parts(node)
         for part in parts:
@@ -125,7 +125,7 @@ class Graph:
             return nodes_of_file(self.snapshot, node.path)
         if lead_of(self.snapshot, node.slot) != node.slot:
             return [node]
-        root = first_slot(file_of(node.slot))
+        root = root_of(node.slot)
         return [nodes_by_slot(self.snapshot, [root])[root], node]
 
     def _code(self, node_id: str, direction: Direction) -> Iterator[Found]:
@@ -142,7 +142,7 @@ class Graph:
 
     def _supersessions(self, parts: list[NodeRow], end: int) -> Iterator[Found]:
         slots = {part.slot for part in parts}
-        for claim in supersessions(self.snapshot, first_slot(file_of(parts[0].slot))):
+        for claim in supersessions(self.snapshot, root_of(parts[0].slot)):
             if claim[end] in slots:
                 nodes = nodes_by_slot(self.snapshot, claim)
                 newer, older, stating = (nodes[slot] for slot in claim)
@@ -206,7 +206,7 @@ def _contains(parent: NodeRow, child: NodeRow) -> Found:
 
 
 def _is_root(node: NodeRow) -> bool:
-    return node.slot == first_slot(file_of(node.slot))
+    return node.slot == root_of(node.slot)
 
 
 def _lines_with(needle: str, text: str, first_line: int) -> list[int]:

@@ -3,13 +3,13 @@
 from memls_engine.index.anchors import is_superseded, stale_flags
 from memls_engine.index.details import note_details, permitted_slots
 from memls_engine.index.nodes import NodeRow
-from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
 
 
 def note_flags(snapshot: Snapshot, node: NodeRow) -> tuple[str, ...]:
     """What a reader should know before trusting a note."""
-    root, note = first_slot(file_of(node.slot)), note_details(snapshot, node.slot)
+    root, note = root_of(node.slot), note_details(snapshot, node.slot)
     holds = {
         "lesson": note.is_lesson,
         "expired": note.valid_until is not None and note.valid_until <= snapshot.viewer.now,

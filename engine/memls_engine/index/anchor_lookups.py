@@ -18,7 +18,12 @@ from memls_engine.index.anchor_targets import (
     targets_named,
 )
 from memls_engine.index.nodes import NodeRow, nodes_of_file, select_nodes, visible_slots
-from memls_engine.index.slots import SLOTS_PER_FILE, file_of, file_sql, first_slot, root_sql
+from memls_engine.index.slots import (
+    SLOTS_PER_FILE,
+    file_sql,
+    root_of,
+    root_sql,
+)
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.index.supersession import resolve_reference
 
@@ -53,7 +58,7 @@ def exact_target(snapshot: Snapshot, node_id: str) -> Target | None:
 
 def mentioned_by(snapshot: Snapshot, sections: Sequence[NodeRow]) -> list[tuple[int, str, Target]]:
     """Section slot, name and code, for each name in sections of one note that means one thing."""
-    first, asked = _root(sections[0].slot), {section.slot for section in sections}
+    first, asked = root_of(sections[0].slot), {section.slot for section in sections}
     rows = snapshot.db.execute(
         "SELECT node, name FROM mentions WHERE slot >= ? AND slot < ? ORDER BY slot",
         (first, first + SLOTS_PER_FILE),
@@ -103,14 +108,14 @@ def supersessions(snapshot: Snapshot, root: int) -> list[tuple[int, int, int]]:
         claims = []
         for note, path, field, value in rows.fetchall():
             other = resolve_reference(snapshot.db, path, value)
-            if other is not None and _root(other) != note:
+            if other is not None and root_of(other) != note:
                 claims.append((note, other, note) if field == "supersedes" else (other, note, note))
         return claims
 
     return [
         claim
         for claim in snapshot.memo("supersessions", every_claim)
-        if root in (_root(claim[0]), _root(claim[1]))
+        if root in (root_of(claim[0]), root_of(claim[1]))
     ]
 
 
@@ -167,7 +172,3 @@ def _only_code(snapshot: Snapshot, note_path: str, name: str) -> Target | None:
     # A plain word such as `count` is a JSON key or a setting more often than it is that field.
     is_chance = name.isalpha() and name.islower() and found[0].kind in ("field", "variable")
     return None if is_chance else found[0]
-
-
-def _root(slot: int) -> int:
-    return first_slot(file_of(slot))

@@ -6,7 +6,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from memls_engine.errors import UnreadableError
-from memls_engine.index.slots import SLOTS_PER_FILE, file_of, file_sql, first_slot, root_sql
+from memls_engine.index.slots import (
+    SLOTS_PER_FILE,
+    file_sql,
+    first_slot,
+    root_of,
+    root_sql,
+)
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.workspace.disk import real
 from memls_engine.workspace.layout import Layout
@@ -103,7 +109,7 @@ def is_superseded(snapshot: Snapshot, slot: int) -> bool:
 def lead_of(snapshot: Snapshot, slot: int) -> int:
     """The node that stands for the note that holds `slot`."""
     sql = "SELECT lead FROM notes WHERE slot = ?"
-    return int(snapshot.db.execute(sql, (first_slot(file_of(slot)),)).fetchone()[0])
+    return int(snapshot.db.execute(sql, (root_of(slot),)).fetchone()[0])
 
 
 def _select(

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from memls_engine.index.nodes import NodeRow, select_nodes
-from memls_engine.index.slots import file_of, first_slot, last_slot, root_sql
+from memls_engine.index.slots import file_of, last_slot, root_of, root_sql
 from memls_engine.index.snapshot import Snapshot
 
 
@@ -17,12 +17,12 @@ class NoteDetails(NamedTuple):
 
 def note_details(snapshot: Snapshot, slot: int) -> NoteDetails:
     sql = "SELECT frontmatter, status, is_lesson, valid_until FROM notes WHERE slot = ?"
-    return NoteDetails._make(snapshot.db.execute(sql, (first_slot(file_of(slot)),)).fetchone())
+    return NoteDetails._make(snapshot.db.execute(sql, (root_of(slot),)).fetchone())
 
 
 def markdown_of(snapshot: Snapshot, slot: int) -> str:
     """A section with its heading, or for a root the whole note, with its lines where they were."""
-    last = last_slot(file_of(slot)) if slot == first_slot(file_of(slot)) else slot
+    last = last_slot(file_of(slot)) if slot == root_of(slot) else slot
     rows = snapshot.db.execute(
         """SELECT nodes.line, heading, text_line, text FROM sections JOIN nodes USING (slot)
             WHERE slot BETWEEN ? AND ? ORDER BY slot""",

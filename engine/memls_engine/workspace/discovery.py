@@ -177,19 +177,20 @@ class _Walk:
     def _enter(self, folder: Folder, name: str) -> Folder | None:
         if not self._belongs(folder, name, "/"):
             return None
-        path, rules = folder.prefix + name, None
-        if folder.rules is None:
-            if not _is_store_folder(name):
-                return None
-        elif (rules := folder.rules.enter(name)) is None:
+        rules = folder.rules.enter(name) if folder.rules else None
+        if not (rules if folder.rules else _is_store_folder(name)):
             return None
-        elif not folder.prefix and self._layout.store_of(path):
+        path, location = folder.prefix + name, folder.location + name + os.sep
+        if not folder.prefix and self._layout.store_of(path):
             # Its files would have the paths of the store's.
             self._skip(f"./{path}", f"has the name of the store {name[1:]!r}; rename one of them")
             return None
-        elif rules.is_repository and _is_text(path):
+        if not os.access(location, os.R_OK | os.X_OK) and os.path.isdir(folder.location + name):
+            self._skip(path, "can't be listed: Permission denied")
+            return None
+        if rules and rules.is_repository and _is_text(path):
             self.repositories.add(path)
-        return Folder(path + "/", folder.location + name + os.sep, rules, folder.store)
+        return Folder(path + "/", location, rules, folder.store)
 
     def _counted(self, folder: Folder, names: list[str]) -> list[str]:
         """Those of a folder's files that belong in the index."""

@@ -123,13 +123,18 @@ def _environment(top: Path, settings: Mapping[str, str]) -> dict[str, str]:
         "GIT_NO_LAZY_FETCH": "1",
         "GIT_ALLOW_PROTOCOL": "none",
         "GIT_TERMINAL_PROMPT": "0",
-        "GIT_CONFIG_PARAMETERS": " ".join(
-            f"{_quoted(key)}={_quoted(value)}" for key, value in settings.items()
-        ),
+        "GIT_CONFIG_PARAMETERS": " ".join(map(_parameter, settings, settings.values())),
     }
     return environment
 
 
+def _parameter(key: str, value: str) -> str:
+    """What `git -c` passes to itself. Unlike `-c`, it can name a filter that has `=` in it.
+
+    Before 2.31 Git refuses the form that this takes, and so runs nothing either.
+    """
+    return f"{_quoted(key)}={_quoted(value)}" if "=" in key else _quoted(f"{key}={value}")
+
+
 def _quoted(text: str) -> str:
-    """What `git -c` passes to itself. Unlike `-c`, it can name a filter that has `=` in it."""
     return "'" + text.replace("'", r"'\''") + "'"

@@ -37,6 +37,8 @@ _MEMORY_PATHS: dict[str, Any] = {
     "memory-bank": ALL,
     ".clinerules": ALL,
     ".serena": {"memories": ALL},
+    "doc": {"adr": ALL},
+    "docs": {"decisions": ALL},
 }
 # Ignored even where no ignore file says so. `!name` in one takes a folder back in.
 NEVER_WANTED = frozenset(("node_modules", "__pycache__", ".venv", ".hg", ".svn", ".jj", ".trash"))

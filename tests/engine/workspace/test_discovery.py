@@ -137,6 +137,16 @@ def test_links_and_pipes(project, tmp_path):
     assert list_files(layout, escapes)[:2] == ({}, {})
 
 
+@pytest.mark.skipif(os.name == "nt" or os.getuid() == 0, reason="permissions must apply")
+@pytest.mark.parametrize("mode", [0o000, 0o400, 0o100])
+def test_a_folder_that_cannot_be_read_is_named(project, mode):
+    touch(project, "a.md shut/b.md")
+    (project.root / "shut").chmod(mode)
+    listing = list_files(open_layout(project.root))
+    (project.root / "shut").chmod(0o700)
+    assert ([*listing.files], [*listing.skipped]) == (["a.md"], ["shut"])
+
+
 def test_odd_names(project):
     names = ["a b.md", "#1 100%.md", "[x].md", "🎉.MD", "e\u0301.md", "a\nb.md", "-x.md", "@a/b.md"]
     project.write(dict.fromkeys([*names, "@personal/clash.md", os.fsdecode(b"caf\xe9.md")], ""))

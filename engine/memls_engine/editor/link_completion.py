@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from memls_engine.editor.buffers import line_at
 from memls_engine.editor.links import note_buffer
+from memls_engine.graph.link_fragments import Places
 from memls_engine.graph.link_resolver import Resolver
 from memls_engine.index.links import NamedNote, visible_note_paths, visible_notes_with_name_part
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.destinations import name_key
 from memls_engine.notes.markdown import Outline
 from memls_engine.notes.names import fold_name, stem, without_note_extension
-from memls_engine.workspace.file_types import file_type
 
 MOST_COMPLETIONS = 50
 
@@ -31,11 +31,13 @@ def link_completions(
 ) -> tuple[int, list[LinkCompletion]] | None:
     """The column from which they replace what was typed. None unless the cursor is in a `[[`."""
     typed = _OPEN_LINK.search(line_at(text, line)[:column])
-    if typed is None or file_type(path) != "note" or _is_in_code(text, line, typed.start()):
+    buffer = note_buffer(snapshot, path, text) if typed else None
+    if typed is None or buffer is None or _is_in_code(text, line, typed.start()):
         return None
+    resolver = Resolver(snapshot, (path, buffer.note))
     if typed[2] is None:
-        return typed.start(1), _notes(Resolver(snapshot), path, typed[1])
-    return typed.start(2), _headings(snapshot, path, text, typed[1], typed[2])
+        return typed.start(1), _notes(resolver, path, typed[1])
+    return typed.start(2), _headings(resolver, path, typed[1], typed[2])
 
 
 def wiki_target(resolver: Resolver, source: str, path: str) -> str:
@@ -61,26 +63,29 @@ def _notes(resolver: Resolver, source: str, typed: str) -> list[LinkCompletion]:
     ]
 
 
-def _headings(
-    snapshot: Snapshot, source: str, text: str, name: str, typed: str
-) -> list[LinkCompletion]:
-    buffer = note_buffer(snapshot, source, text)
-    resolver = Resolver(snapshot, (source, buffer.note) if buffer else None)
+def _headings(resolver: Resolver, source: str, name: str, typed: str) -> list[LinkCompletion]:
     path = resolver.resolve(source, "wiki", name).path
-    if path is None or (path != source and not visible_note_paths(snapshot, [path])):
+    if path is None or (path != source and not visible_note_paths(resolver.snapshot, [path])):
         return []
-    places = resolver.places(path)
-    completions = []
-    for index, heading in enumerate(places.headings[1:] if places else (), 1):
-        if places and heading.title and fold_name(typed) in fold_name(heading.title):
-            # A repeated title, or one with brackets, is reached by its slug.
-            by_title = places.find(heading.title, by_title=True)
-            fits = (
-                by_title and by_title.section == index and not _BREAKS_A_LINK.search(heading.title)
-            )
-            insert = heading.title if fits else heading.slug
-            completions.append(LinkCompletion(heading.title, insert, path, is_heading=True))
-    return completions[:MOST_COMPLETIONS]
+    if (places := resolver.places(path)) is None:
+        return []
+    matching = [
+        (index, heading.title)
+        for index, heading in enumerate(places.headings)
+        if index and heading.title and fold_name(typed) in fold_name(heading.title)
+    ]
+    return [
+        LinkCompletion(title, _heading_target(places, index), path, is_heading=True)
+        for index, title in matching[:MOST_COMPLETIONS]
+    ]
+
+
+def _heading_target(places: Places, index: int) -> str:
+    """A repeated title, or one with brackets, is reached by its slug."""
+    slug, title, _, _ = places.headings[index]
+    by_title = places.find(title, by_title=True)
+    leads_there = by_title is not None and by_title.section == index
+    return title if leads_there and not _BREAKS_A_LINK.search(title) else slug
 
 
 def _is_in_code(text: str, line: int, column: int) -> bool:

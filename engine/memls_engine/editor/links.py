@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from memls_engine.errors import UnreadableError
 from memls_engine.graph.anchors import anchor_definition
 from memls_engine.graph.link_resolver import Resolution, Resolver
 from memls_engine.graph.links import links_into_file
 from memls_engine.index.links import visible_note_paths
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.notes.frontmatter.reading import read_parts
 from memls_engine.notes.link_places import PlacedLink, place_links
 from memls_engine.notes.model import Note, Span
 from memls_engine.notes.parsing import parse_note
@@ -36,11 +38,14 @@ def note_buffer(snapshot: Snapshot, path: str, text: str | None) -> Buffer | Non
     if text is None or file_type(path) != "note" or len(text) > MAX_CHARACTERS:
         return None
     store = snapshot.layout.store_of(path)
-    return _parsed(path, text, store.format if store else "", bool(store and store.personal))
+    try:
+        return _parsed(path, text, store.format if store else "", bool(store and store.personal))
+    except UnreadableError:
+        return None  # `status` says why.
 
 
 def definition(snapshot: Snapshot, path: str, text: str, line: int, column: int) -> Jump | None:
-    """Where the link or the `about:` value under the cursor leads."""
+    """Where the link, `about:` or `supersedes:` value under the cursor leads."""
     buffer = note_buffer(snapshot, path, text)
     if buffer is None:
         return None
@@ -49,7 +54,8 @@ def definition(snapshot: Snapshot, path: str, text: str, line: int, column: int)
             node = anchor_definition(snapshot, path, anchor.target)
             return Jump(anchor.span, node.path, node.line) if node else None
     resolver = Resolver(snapshot, (path, buffer.note))
-    if followed := _followed(resolver, path, buffer, line, column):
+    followed = _followed(resolver, path, buffer, line, column)
+    if followed := followed or _followed_succession(resolver, path, text, line, column):
         origin, found = followed
         on_disk = resolver.disk.find(found.path) if found.path else None
         if found.path and (found.path == path or (on_disk and on_disk.kind == "file")):
@@ -98,6 +104,18 @@ def _followed(
         for span in filter(None, (whole, target)):
             if _holds(span, line, column):
                 return span, resolver.resolve(path, link.style, link.target)
+    return None
+
+
+def _followed_succession(
+    resolver: Resolver, path: str, text: str, line: int, column: int
+) -> tuple[Span, Resolution] | None:
+    for value in read_parts(text).frontmatter.items("supersedes", "superseded_by"):
+        if _holds(value.span, line, column):
+            by_path = resolver.resolve(path, "plain", value.text)
+            return value.span, by_path if by_path.path else resolver.resolve(
+                path, "wiki", value.text
+            )
     return None
 
 

@@ -1,7 +1,9 @@
 """Which place in a note a link's fragment names."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from memls_engine.index.links import saved_headings, saved_landmarks
@@ -10,6 +12,7 @@ from memls_engine.notes.model import Landmark, Note
 from memls_engine.notes.names import fold_name
 from memls_engine.notes.slugs import slug
 
+_MOST_COMPARISONS = 2_000
 _LINE = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?\d+(?:C\d+)?)?")
 # Browsers and GitHub provide these themselves: the top, a footnote, a text to highlight.
 _BUILT_IN = re.compile(r"(?:top|readme|fn(?:ref)?(?:[-:].+|\d+)|:~:.*)?")
@@ -37,13 +40,12 @@ class Places:
 
     def __init__(self, headings: Sequence[Heading], landmarks: Iterable[Landmark]) -> None:
         self.headings = headings
+        self._compared = 0
         self._by_anchor = {
             fold_name(name): Place(section, line) for section, name, line in landmarks
         }
-        self._by_title: dict[str, list[int]] = {}
         for index, heading in enumerate(headings[1:], 1):
             self._by_anchor[fold_name(heading.slug)] = Place(index, heading.line)
-            self._by_title.setdefault(_words(heading.title), []).append(index)
 
     @classmethod
     def of_note(cls, note: Note) -> "Places":
@@ -68,17 +70,26 @@ class Places:
         if place is None and (by_title or " " in fragment):
             place = self._titled([_words(title) for title in fragment.split("#")])
         if place is None and (line := line_in_fragment(fragment)):
-            place = Place(sum(heading.line <= line for heading in self.headings) - 1, line)
+            place = Place(bisect_right(self.headings, line, key=lambda h: h.line) - 1, line)
         return place or (Place(0, 1) if _BUILT_IN.fullmatch(anchor) else None)
 
     def closest(self, fragment: str) -> str | None:
         """The anchor that a mistyped fragment most likely means."""
         from difflib import get_close_matches
 
-        if len(self._by_anchor) > 500 or len(fragment) > 200:
+        # Each guess compares with every anchor, so only so many are made.
+        self._compared += len(self._by_anchor)
+        if self._compared > _MOST_COMPARISONS or len(fragment) > 200:
             return None
         close = get_close_matches(fold_name(fragment), list(self._by_anchor), n=1, cutoff=0.8)
         return close[0] if close else None
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[int]]:
+        by_title: dict[str, list[int]] = {}
+        for index, heading in enumerate(self.headings[1:], 1):
+            by_title.setdefault(_words(heading.title), []).append(index)
+        return by_title
 
     def _titled(self, titles: list[str]) -> Place | None:
         *outer, last = titles

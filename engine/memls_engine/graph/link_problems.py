@@ -4,6 +4,7 @@ import posixpath
 
 from memls_engine.graph.link_resolver import Resolver
 from memls_engine.index.links import notes_named, visible_note_paths
+from memls_engine.index.projects import project_of
 from memls_engine.notes.destinations import BY_NAME, Destination, destination, last_name_key
 from memls_engine.notes.frontmatter.entries import quoted
 from memls_engine.notes.model import LinkStyle, Problem
@@ -21,7 +22,7 @@ def link_problem(
         where = "this note" if found.path == source else quoted(parsed.path)
         message = f"no heading {quoted(f'#{parsed.fragment}')} in {where}"
         places = resolver.places(found.path)
-        closest = places and places.closest(parsed.fragment)
+        closest = places.closest(parsed.fragment) if places else None
         return Problem("broken-heading", line, message + _hint(closest and f"#{closest}"))
     return None
 
@@ -33,13 +34,14 @@ def _missing_file(resolver: Resolver, source: str, style: LinkStyle, parsed: Des
 
 
 def _namesake(resolver: Resolver, source: str, written: str) -> str | None:
-    """The way from the source to the only note with that file name."""
+    """The way from the source to the only note in its project with that file name."""
     snapshot, name = resolver.snapshot, fold_name(posixpath.basename(written))
     paths = [
         note.path
         for note in notes_named(snapshot, last_name_key(written))
         if fold_name(posixpath.basename(note.path)) == name
         and resolver.disk.top_of(note.path) == resolver.disk.top_of(source)
+        and project_of(snapshot, note.path) == project_of(snapshot, source)
     ]
     if (
         len(paths) != 1

@@ -1,6 +1,7 @@
 """Where a link leads, worked out when it is read. No URL is fetched and no file is opened."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -30,6 +31,16 @@ _FOLDER_PAGES = ("README.md", "readme.md", "Readme.md", "index.md", "index.mdx",
 # A folder with one of these is the root of a site or a vault, and so of the links in it.
 _SITE_MARKERS = {".nojekyll", ".obsidian", ".vitepress", ".vuepress", "_config.yml", "docs.json"}
 _SITE_ASSETS = ("static", "public")
+# GitHub serves these beside a repository's files.
+_REPOSITORY_PAGE = re.compile(
+    r"(?:\.\./){2,}(?:issues|pulls?|wiki|releases|discussions|actions|commits?|compare|tree|blob)"
+    r"(?:/|$)"
+)
+# ECMAScript's internal slots, TOML's tables and C++'s attributes are written in `[[ ]]` too.
+_NOTATION = re.compile(
+    r"(?:Get|Set)?Prototype(?:Of)?|Get|Set|Call|Construct|Class|\w+Own\w+"
+    r"|bin|bench|package|tool\.[\w.-]+|nodiscard|noreturn|fallthrough|maybe_unused|(?:un)?likely"
+)
 _ATTACHMENTS = "avif base bmp canvas gif jpeg jpg m4a mov mp3 mp4 ogg pdf png svg wav webm webp"
 
 
@@ -196,6 +207,8 @@ class Resolver:
 
 def _must_be_a_file(style: LinkStyle, path: str) -> bool:
     """`/pricing` may be a page of a site, and `@types/node` a package."""
+    if _NOTATION.fullmatch(path) if style == "wiki" else _REPOSITORY_PAGE.match(path):
+        return False
     if style == "import":
         return has_note_extension(path)
     is_route = posixpath.splitext(path)[1] in ("", ".html")

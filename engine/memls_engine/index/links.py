@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from typing import NamedTuple
 
-from memls_engine.index.slots import SLOTS_PER_FILE, file_of, file_sql, first_slot, root_sql
+from memls_engine.index.slots import SLOTS_PER_FILE, file_sql, first_slot, root_of, root_sql
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.model import Landmark, LinkStyle, Problem
 
@@ -39,7 +39,7 @@ class NamedNote(NamedTuple):
 
 
 def links_in_file(snapshot: Snapshot, slot: int) -> list[SavedLink]:
-    return _links(snapshot, f"links.slot {_IN_FILE}", root=first_slot(file_of(slot)))
+    return _links(snapshot, f"links.slot {_IN_FILE}", root=root_of(slot))
 
 
 def links_filed_under(snapshot: Snapshot, keys: Collection[str]) -> list[SavedLink]:

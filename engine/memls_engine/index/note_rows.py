@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from memls_engine.index.slots import SLOTS_PER_FILE, Rows
+from memls_engine.index.slots import Rows
 from memls_engine.notes.destinations import backlink_key, name_key
 from memls_engine.notes.model import Note
 from memls_engine.notes.names import fold_name, stem
@@ -32,9 +32,9 @@ def note_rows(first_slot: int, path: str, note: Note) -> Rows:
         "landmarks": [(first_slot + section, name, line) for section, name, line in note.landmarks],
         "problems": note.problems,
     }
-    slots = range(first_slot, first_slot + SLOTS_PER_FILE)
+    # No table overflows a file's slots: a row takes at least two of a note's characters.
     return {
-        table: [(slot, *row) for slot, row in zip(slots, values, strict=False)]
+        table: [(slot, *row) for slot, row in enumerate(values, first_slot)]
         for table, values in rows.items()
         if values
     }
@@ -88,7 +88,6 @@ def _note(first_slot: int, note: Note) -> Row:
 def _values(path: str, note: Note) -> list[Row]:
     fields = note.fields
     lists = {
-        "title": (fields.title,),
         "tag": fields.tags,
         "alias": fields.aliases,
         "path": fields.paths,

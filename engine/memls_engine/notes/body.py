@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from memls_engine.notes.chunks import chunks
@@ -39,7 +38,7 @@ def parse_body(text: str, first_line: int, note_format: str = "markdown") -> Bod
     extensions = Extensions(outline)
     starts = [heading.start for heading in outline.headings]
 
-    found = [*outline.links, *extensions.wiki_links(), *extensions.html_links()]
+    found = outline.links + extensions.wiki_links() + extensions.html_links()
     if note_format == "serena":
         found += extensions.memory_links()
     elif note_format == "claude":
@@ -54,7 +53,7 @@ def parse_body(text: str, first_line: int, note_format: str = "markdown") -> Bod
     lines = _Lines(outline.source, first_line)
     landmarks = [
         Landmark(bisect_right(starts, start), name, lines.at(start))
-        for start, name in sorted([*extensions.landmarks(), *_custom_ids(outline.headings)])
+        for start, name in sorted(extensions.landmarks() + _custom_ids(outline.headings))
     ]
     sections = _sections(outline, first_line)
     return Body(sections, tuple(links), tuple(landmarks), tuple(extensions.tags()))
@@ -100,6 +99,8 @@ def _sections(outline: Outline, first_line: int) -> list[Section]:
 def _text(source: bytes, start: int, end: int, lines: _Lines) -> tuple[str, int]:
     """A stretch without the blank lines around it, and the line where that starts."""
     piece = source[start:end].rstrip()
+    if not piece:
+        return "", lines.at(start)
     blank = piece.rfind(b"\n", 0, len(piece) - len(piece.lstrip())) + 1
     return piece[blank:].decode(), lines.at(start + blank)
 
@@ -115,8 +116,9 @@ def _title(heading: Heading) -> str:
     return " ".join(text.split())
 
 
-def _custom_ids(headings: list[Heading]) -> Iterator[tuple[int, str]]:
+def _custom_ids(headings: list[Heading]) -> list[tuple[int, str]]:
+    ids = []
     for heading in headings:
         if heading.text.endswith("}") and (match := _CUSTOM_ID.search(heading.text)):
-            yield heading.start, match[1]
-            yield heading.start, slug(_title(heading))
+            ids += [(heading.start, match[1]), (heading.start, slug(_title(heading)))]
+    return ids

@@ -23,6 +23,8 @@ class Destination(NamedTuple):
 
 def destination(style: LinkStyle, target: str) -> Destination | None:
     """None for a URL, or whatever else names no file."""
+    if target.startswith(("https://", "http://")):  # Most links, so worth a short cut.
+        return None
     if style in BY_NAME:
         name, _, fragment = target.partition("#")
         return None if _WIKI_URL.match(name) else Destination(name.strip(), fragment.strip())

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
@@ -12,7 +11,7 @@ from memls_engine.notes.slugs import slug
 # Each pattern opens with a literal and looks behind it, which lets the search skip ahead in C.
 _WIKI_LINK = re.compile(rb"\[\[(?<!\\\[\[)([^\[\]\n|]{1,500}?)(?:\\?\|[^\[\]\n]{0,500})?\]\]")
 _URL_IN_BRACKETS = re.compile(r" ?(?:\(|（)https?://".encode())
-_TAG = re.compile(rb"#(?<!\S#)(?<!\]: #)[A-Za-z0-9_\x80-\xff][\w/\x80-\xff-]{0,200}")
+_TAG = re.compile(rb"#(?<!\S#)(?<!\]: #)(?!\d++\W)[A-Za-z0-9_\x80-\xff][\w/\x80-\xff-]{0,200}")
 _BLOCK_ID = re.compile(rb"\^(?<!\S\^)[A-Za-z0-9-]+(?=[ \t]*$)", re.MULTILINE)
 _IMPORT = re.compile(rb"@(?<![^\s(]@)([\w.~/\x80-\xff-]{0,500}[\w\x80-\xff])")
 
@@ -35,50 +34,59 @@ class Extensions:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self._source = outline.source
+        self._html_attributes = self._read_html() if outline.html else []
 
-    def wiki_links(self) -> Iterator[FoundLink]:
-        for match in self._in_prose(_WIKI_LINK):
-            start, target = match.start(), match[1].decode()
+    def wiki_links(self) -> list[FoundLink]:
+        links = []
+        for match in self._in_prose(_WIKI_LINK, b"[["):
+            start, end, target = match.start(), match.end(), match[1].decode()
             if self._source.endswith(b"#", 0, start) and target.startswith("file:"):
-                yield FoundLink(start - 1, match.end(), "include", target[len("file:") :].strip())
-            elif _URL_IN_BRACKETS.match(self._source, match.end()):
-                continue  # A Markdown link with a slip in it.
-            elif target.strip() and not _DATA_NOT_NAME.search(target):
-                yield FoundLink(start, match.end(), "wiki", target.strip())
+                links.append(FoundLink(start - 1, end, "include", target[len("file:") :].strip()))
+            # Before a URL in brackets, it is a Markdown link with a slip in it.
+            elif not (_DATA_NOT_NAME.search(target) or _URL_IN_BRACKETS.match(self._source, end)):
+                links.append(FoundLink(start, end, "wiki", target.strip()))
+        return links
 
-    def imports(self) -> Iterator[FoundLink]:
-        for match in self._in_prose(_IMPORT):
-            yield FoundLink(*match.span(), "import", match[1].decode(errors="ignore"))
+    def imports(self) -> list[FoundLink]:
+        return [
+            FoundLink(*match.span(), "import", match[1].decode(errors="ignore"))
+            for match in self._in_prose(_IMPORT, b"@")
+        ]
 
-    def memory_links(self) -> Iterator[FoundLink]:
-        for start, end, code in self._outline.code_spans:
-            if _MEMORY_LINK.fullmatch(code):
-                yield FoundLink(start, end, "memory", code[len("mem:") :])
+    def memory_links(self) -> list[FoundLink]:
+        return [
+            FoundLink(start, end, "memory", code[len("mem:") :])
+            for start, end, code in self._outline.code_spans
+            if _MEMORY_LINK.fullmatch(code)
+        ]
 
-    def html_links(self) -> Iterator[FoundLink]:
-        for element, attribute, value, start, end in self._html_attributes:
-            if (element, attribute) in ((b"a", b"href"), (b"img", b"src")):
-                yield FoundLink(start, end, "html", _unescaped(value))
+    def html_links(self) -> list[FoundLink]:
+        return [
+            FoundLink(start, end, "html", _unescaped(value))
+            for element, attribute, value, start, end in self._html_attributes
+            if (element, attribute) in ((b"a", b"href"), (b"img", b"src"))
+        ]
 
-    def tags(self) -> Iterator[str]:
-        for match in self._in_prose(_TAG):
+    def tags(self) -> list[str]:
+        tags = []
+        for match in self._in_prose(_TAG, b"#"):
             word = _TAG_WORD.match(match[0].decode(errors="ignore"), 1)
             if word and not _NUMBER_OR_COLOUR.fullmatch(word[0]):
-                yield word[0].rstrip("/-")
+                tags.append(word[0].rstrip("/-"))
+        return tags
 
-    def landmarks(self) -> Iterator[tuple[int, str]]:
+    def landmarks(self) -> list[tuple[int, str]]:
         """Where each starts, and its name."""
-        for match in self._in_prose(_BLOCK_ID):
-            yield match.start(), match[0].decode()
+        found = [(match.start(), match[0].decode()) for match in self._in_prose(_BLOCK_ID, b"^")]
         for _, attribute, value, start, _ in self._html_attributes:
             if attribute in (b"id", b"name"):
-                yield start, _unescaped(value)
+                found.append((start, _unescaped(value)))
         for start, end in self._outline.html:
             for match in _HTML_HEADING.finditer(self._source, start, end):
-                yield match.start(), slug(match[1].decode().strip())
+                found.append((match.start(), slug(match[1].decode().strip())))
+        return found
 
-    @cached_property
-    def _html_attributes(self) -> list[tuple[bytes, bytes, str, int, int]]:
+    def _read_html(self) -> list[tuple[bytes, bytes, str, int, int]]:
         """The element, name, value, start and end of each attribute that can hold an address."""
         return [
             (tag[1].lower(), match[1].lower(), value.decode(), *match.span())
@@ -89,13 +97,17 @@ class Extensions:
             if (value := match[2] or match[3] or match[4])
         ]
 
-    def _in_prose(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
-        for match in pattern.finditer(self._source):
-            starts, furthest_ends = self._not_prose
-            # The second byte, so that `[[label]]` around a reference link counts as that link.
-            before = bisect_right(starts, match.start() + 1)
-            if not before or furthest_ends[before - 1] <= match.start():
-                yield match
+    def _in_prose(self, pattern: re.Pattern[bytes], opening: bytes) -> list[re.Match[bytes]]:
+        first = self._source.find(opening)  # Far quicker than a pattern, where there is none.
+        return (
+            [*filter(self._is_prose, pattern.finditer(self._source, first))] if first >= 0 else []
+        )
+
+    def _is_prose(self, match: re.Match[bytes]) -> bool:
+        starts, furthest_ends = self._not_prose
+        # The second byte, so that `[[label]]` around a reference link counts as that link.
+        before = bisect_right(starts, match.start() + 1)
+        return not before or furthest_ends[before - 1] <= match.start()
 
     @cached_property
     def _not_prose(self) -> tuple[list[int], list[int]]:

@@ -24,7 +24,7 @@ def note_fields(path: str, origin: Origin, parts: Parts, body: Body) -> Fields:
     keys = parts.frontmatter
     record = decision_record(path, body.sections)
     quiet = is_loaded_on_request(keys, origin) or is_boilerplate(origin, parts.body)
-    tags = _distinct([*_tags(keys), *body.tags])
+    tags = _distinct([*_tags(keys), *body.tags]) if keys or body.tags else ()
     fields = Fields(
         title=_default_title(path, origin, body.sections),
         description=_first_prose_line(body.sections) if origin.format == "nt" else "",
@@ -48,7 +48,8 @@ def note_fields(path: str, origin: Origin, parts: Parts, body: Body) -> Fields:
 
 def _with_names(fields: Fields, keys: Frontmatter, origin: Origin, *, is_hugo: bool) -> Fields:
     target = keys.text("target")
-    alias = keys.text("alias") if target else None
+    nicknames = keys.last("alias") if target else None
+    alias = " ".join(nicknames.values[0].text.split()) if nicknames else None
     name = keys.text("name") if origin.format == "claude-memory" else None
     names = [value.text for value in keys.items("aliases", *(() if alias else ("alias",)))]
     # Hugo's aliases are addresses to redirect from.

@@ -23,6 +23,8 @@ _NT_FOLDERS = {"lessons": "lesson", "decisions": "decision", "ref": "fact", "rul
 
 
 def stated_kind(keys: Frontmatter, origin: Origin, tags: Iterable[str]) -> str | None:
+    if not keys and origin.format != "nt":
+        return None
     if entry := keys.last("kind"):
         word = plain_key(entry_text(entry))
         if word in _KNOWN:

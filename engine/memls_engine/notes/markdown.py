@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 from pyromark import Markdown, Options
 
+from memls_engine.errors import UnreadableError
 from memls_engine.notes.model import LinkStyle
+from memls_engine.text.decoding import SPLIT_OR_EXCLUDE
 
 # The parser's own wiki links are off: they would swallow `[[1]](url)` and break in tables.
 PARSER = Markdown(
@@ -21,6 +23,8 @@ PARSER = Markdown(
 # An event is a one-key dictionary or a bare name. Matching patterns on each of the half million
 # events in 10 MB of notes costs more than parsing them, so they are told apart with `in`.
 Event = tuple[Any, Any]
+
+MAX_HEADINGS = 50_000
 
 _REFERENCE_TYPES = ("Reference", "Collapsed", "Shortcut")
 
@@ -58,24 +62,26 @@ class Outline:
                 continue
             if "Start" in event:
                 tag = event["Start"]
-                if tag != "Paragraph" and tag != "Item":
+                if type(tag) is dict:
                     self._open(tag, where["start"], where["end"], events)
+                elif tag == "HtmlBlock":
+                    self.html.append((where["start"], where["end"]))
             elif "Code" in event:
                 self.code_spans.append((where["start"], where["end"], event["Code"]))
             elif "InlineHtml" in event:
                 self.html.append((where["start"], where["end"]))
 
     def _open(self, tag: Any, start: int, end: int, events: Iterator[Event]) -> None:
-        if isinstance(tag, str):
-            if tag == "HtmlBlock":
-                self.html.append((start, end))
-        elif "Link" in tag:
+        if "Link" in tag:
             self.links.append(_link(tag["Link"], start, end, "inline"))
         elif "Heading" in tag:
+            if len(self.headings) == MAX_HEADINGS:
+                raise UnreadableError(f"over {MAX_HEADINGS:,} headings: {SPLIT_OR_EXCLUDE}")
             inside = _rest_of_heading(events)
             level = int(tag["Heading"]["level"][1])
             self.headings.append(Heading(start, end, level, _rendered_text(inside)))
-            self._collect(iter(inside))
+            if len(inside) > 1 or (inside and "Text" not in inside[0][0]):
+                self._collect(iter(inside))
         elif "CodeBlock" in tag:
             self.code_blocks.append((start, end))
         elif "Image" in tag:

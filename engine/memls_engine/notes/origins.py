@@ -18,6 +18,7 @@ _TOOL_FOLDERS = {
     ".serena/memories/": "serena",
     "memory-bank/": "memory-bank",
 }
+_TOOL_FOLDER = re.compile(f"(?<![^/])(?:{'|'.join(map(re.escape, _TOOL_FOLDERS))})")
 _TOOL_FILES = {
     "CLAUDE.md": "claude",
     "CLAUDE.local.md": "claude",
@@ -70,10 +71,9 @@ def origin_of(path: str, store_format: str, personal: bool) -> Origin:
     personal = personal or path.lower().endswith(".local.md")
     if store_format:
         return Origin(store_format, without_note_extension(path.partition("/")[2]), "", personal)
-    for folder, tool in _TOOL_FOLDERS.items():
-        if (start := f"/{path}".find(f"/{folder}")) >= 0:
-            name = without_note_extension(path[start + len(folder) :])
-            return Origin(tool, name, path[:start], personal)
+    if found := _TOOL_FOLDER.search(path):
+        name = without_note_extension(path[found.end() :])
+        return Origin(_TOOL_FOLDERS[found[0]], name, path[: found.start()], personal)
     folder, slash, file_name = path.rpartition("/")
     if file_name in _TOOL_FILES:
         scope = re.sub(r"(?<![^/])\.(?:claude|github)/$", "", folder + slash)

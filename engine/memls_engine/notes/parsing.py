@@ -13,7 +13,10 @@ MAX_PROBLEMS = 20
 
 
 def parse_note(path: str, text: str, store_format: str = "", personal: bool = False) -> Note:
-    """`text` has `\\n` line ends. Without a `store_format`, the path tells the format."""
+    """`text` has `\\n` line ends. Without a `store_format`, the path tells the format.
+
+    Raises `UnreadableError` only for too many headings.
+    """
     origin = origin_of(path, store_format, personal)
     parts = read_parts(text)
     body = parse_body(parts.body, parts.body_line, origin.format)

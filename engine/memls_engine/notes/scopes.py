@@ -20,7 +20,9 @@ def path_globs(keys: Frontmatter, origin: Origin) -> tuple[str, ...]:
 
 
 def is_loaded_on_request(keys: Frontmatter, origin: Origin) -> bool:
-    """A rule that its own tool neither always loads nor ties to files or a description."""
+    """Its own tool neither always loads it nor ties it to files or a description."""
+    if origin.format == "nt":
+        return "__tasks__" in origin.name.split("/")
     if origin.format == "kiro":
         return first_word(keys.text("inclusion") or "") == "manual"
     if origin.format == "cursor" and origin.name != ".cursorrules":

@@ -58,6 +58,8 @@ def _strictest(keys: Frontmatter, names: Iterable[str], scale: _Scale) -> str | 
     for entry in keys.all(*names):
         for value in entry.values:
             word = first_word(value.text)
+            if scale is _RECALL and word.isdigit():  # The measure, in an experiment's notes.
+                continue
             level = word if word in scale.levels else scale.other_words.get(word)
             if level is None:
                 known = ", ".join(scale.levels)

@@ -7,7 +7,8 @@ from memls_engine.errors import UnreadableError
 
 MAX_CHARACTERS = 2_000_000
 MAX_BYTES = 4 * MAX_CHARACTERS + 4  # Four bytes a character, and a byte order mark.
-TOO_LARGE = f"over {MAX_CHARACTERS:,} characters: split it, or add it to `exclude` in .memls.toml"
+SPLIT_OR_EXCLUDE = "split it, or add it to `exclude` in .memls.toml"
+TOO_LARGE = f"over {MAX_CHARACTERS:,} characters: {SPLIT_OR_EXCLUDE}"
 BINARY = "binary, not text: add it to `exclude` in .memls.toml"
 
 # UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
@@ -40,8 +41,13 @@ def decode(data: bytes) -> Decoded:
         raise UnreadableError(TOO_LARGE)
     bom, encoding = next((mark for mark in _MARKS if data.startswith(mark[0])), (b"", None))
     text, encoding, intact = _characters(data[len(bom) :], encoding or _unmarked_utf16(data))
-    if "\0" in text or _has_many_controls(text[:_SAMPLE]):
+    if _has_many_controls(text[:_SAMPLE]):
         raise UnreadableError(BINARY)
+    if "\0" in text:
+        # A stray one comes with pasted output; a file with more is not text.
+        if encoding == "cp1252" or text.count("\0") > min(len(text) // 200, 4):
+            raise UnreadableError(BINARY)
+        text, intact = text.replace("\0", "\ufffd"), False
     newline, uniform = _line_end(text)
     text = unify_line_ends(text)
     if len(text) > MAX_CHARACTERS:

@@ -33,6 +33,7 @@ def test_definition(snapshot):
         "[![x](img/ov$0en.png)](bakery.md)": ("img/oven.png", 1),
         "[x](#un$0saved)\n\n# Unsaved": ("new.md", 3),
         "---\nabout: oven.py::he$0at\n---\n": ("oven.py", 2),
+        "---\nsupersedes: bak$0ery.md#fuses\n---\n": ("bakery.md", 3),
         "[x](go$0ne.md)": None,
         "[x](im$0g)": None,
         "[x](../ou$0tside.md)": None,
@@ -106,19 +107,19 @@ def test_a_rename_keeps_each_links_way_of_writing(project):
         '[a](./old.md#title "t")': '[a](./sub/new%20%281%29.md#title "t")',
         "[b](<old.md>)": "[b](<sub/new (1).md>)",
         "[c](/docs/old) [d](old.html)": "[c](/docs/sub/new%20%281%29) [d](sub/new%20%281%29.html)",
-        "[e][r] [f][r]\n\n[r]: old.md?plain=1": "[e][r] [f][r]\n\n[r]: sub/new%20%281%29.md?plain=1",
+        "[e][r] [r]\n\n[r]: old.md?plain=1": "[e][r] [r]\n\n[r]: sub/new%20%281%29.md?plain=1",
         "[[old#Title|x]] [[docs/old.md]]": "[[new (1)#Title|x]] [[docs/sub/new (1).md]]",
         "#[[file:docs/old.md]]": "#[[file:docs/sub/new (1).md]]",
         "[[Title]] `[g](old.md)` [h](other.md)": "[[Title]] `[g](old.md)` [h](other.md)",
     }
     files = {
-        "docs/old.md": "# Title\n[i](other.md) [j](#title) [k](old.md) [[other]] [l](/docs/other.md)",
+        "docs/old.md": "# Title\n[i](other.md) [j](#title) [k](old.md) [[other]] [l](/next.md)",
         "docs/other.md": "\n\n".join(rewritten),
         "next.md": "---\nrecall: manual\nsupersedes: docs/old.md\n---\n",
     }
     assert renamed(project, files, {"docs/old.md": "docs/sub/new (1).md"}) == {
         "docs/old.md": "# Title\n[i](../other.md) [j](#title) [k](new%20%281%29.md) [[other]]"
-        " [l](/docs/other.md)",
+        " [l](/next.md)",
         "docs/other.md": "\n\n".join(rewritten.values()),
         "next.md": "---\nrecall: manual\nsupersedes: docs/sub/new (1).md\n---\n",
     }

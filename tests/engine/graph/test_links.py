@@ -89,6 +89,7 @@ LINKS = {
     "[x](//example.com)": "external",
     "[x](/pricing)": "external",
     "[x]({{site.url}}/a.md)": "external",
+    "[[Prototype]]": "external",
     "![x](logo.png)": "unindexed",
     "![[elsewhere.png]]": "unindexed",
     "[x](../src)": "unindexed",
@@ -145,6 +146,13 @@ def test_a_leading_slash_is_the_nearest_project_first(linked):
         targets = ("/README.md", "/docs/guide.md", "/icon.svg")
         paths = [resolver.resolve("pkg/lib/a.md", "inline", target).path for target in targets]
     assert paths == ["pkg/README.md", "docs/guide.md", "pkg/public/icon.svg"]
+
+
+def test_githubs_own_pages_are_not_missing_files(linked):
+    with linked.snapshot() as snapshot:
+        assert (
+            Resolver(snapshot).resolve("a/b/c.md", "inline", "../../issues/new").state == "external"
+        )
 
 
 def backlinks(workspace, node_id):

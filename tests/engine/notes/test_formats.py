@@ -51,12 +51,14 @@ def test_nt():
         audience="personal",
     )
     check("@nt/notes/a.md", "tags: [rule]", store="nt", kind="preference")
+    check("@nt/notes/__tasks__/a.md", store="nt", recall="searchable")
 
 
 def test_netclaw_columns():
     check(
         "a.md",
-        "recall_mode: searchable\naudience: public\nboundary: boundary:team\nexpires_at: 1800000000000",
+        "recall_mode: searchable\naudience: public\nboundary: boundary:team\n"
+        "expires_at: 1800000000000",
         recall="searchable",
         audience="public",
         boundary="boundary:team",

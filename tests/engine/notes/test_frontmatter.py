@@ -63,6 +63,7 @@ READINGS = [
     ("supersededBy: new.md", "status", "superseded"),
     ("kind: How To", "kind", "how-to"),
     ("kind: Deployment\nstatus: achieved", "kind", "note"),
+    ("recall: 0.95", "recall", "auto"),
     ("half_life: 6w", "half_life_days", 42),
     ("half_life: 3 months", "half_life_days", 90),
     ("half_life: none", "half_life_days", None),
@@ -201,6 +202,7 @@ def test_fences_as_people_type_them(text):
     [
         "title: Fix: it\nsensitivity: secret",
         'title: "never closed\nsensitivity: secret',
+        "title: 'Til then\nsensitivity: secret\ndescription: the users'",
         "tags: [a, b\nsensitivity: secret",
         "title: x\n\tsensitivity: secret",
         "title: x\n  sensitivity: secret",
@@ -230,6 +232,11 @@ def test_an_unknown_policy_value_fails_closed_with_a_warning():
     assert note.fields.status == "archived"
     assert (note.fields.recall, note.fields.audience) == ("manual", "personal")
     assert [problem.line for problem in note.problems] == [2, 3, 4]
+
+
+def test_an_expiry_holds_in_frontmatter_that_is_never_closed():
+    note = parse_note("a.md", "---\nexpires_at: March 1, 2025\n\nBody\n")
+    assert note.fields.expires_at == seconds(2025, 3, 1)
 
 
 def test_text_that_quotes_a_policy_key_is_not_one():

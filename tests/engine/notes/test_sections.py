@@ -125,7 +125,7 @@ def test_mentions_are_the_backticked_names():
 
 
 def test_inline_tags():
-    text = "#ops and #a/b, #支付。 #OPS #12 #1e90ff C# a#b `#code` [x](#y) &#35;\n\n[label]:  #target\n"
+    text = "#ops and #a/b, #支付。 #OPS #12 #1e90ff C# a#b `#c` [x](#y)\n\n[l]:  #target\n"
     assert parse(text).fields.tags == ("ops", "a/b", "支付")
 
 

@@ -52,6 +52,11 @@ def test_binary_is_refused_with_advice(data):
         decode(data)
 
 
+def test_one_stray_nul_does_not_lose_a_note():
+    decoded = decode(b"word " * 50 + b"\0")
+    assert (decoded.text, decoded.exact) == ("word " * 50 + "\ufffd", False)
+
+
 def test_a_pasted_terminal_log_is_text():
     assert decode(b"\x1b[31mred\x1b[0m\n" * 50).text.count("red") == 50
 

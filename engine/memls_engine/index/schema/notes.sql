@@ -35,10 +35,10 @@ CREATE TABLE sections (
     text TEXT NOT NULL
 );
 
--- The values of a note's list fields, its title, and each name that a wiki link can find it by.
+-- The values of a note's list fields, and each name that a wiki link can find it by.
 CREATE TABLE note_values (
     slot INTEGER PRIMARY KEY,
-    field TEXT NOT NULL,        -- tag, alias, path, supersedes, superseded_by, name or title
+    field TEXT NOT NULL,        -- tag, alias, path, supersedes, superseded_by or name
     value TEXT NOT NULL,
     folded TEXT NOT NULL        -- for lookups that ignore case; of a name, destinations.name_key
 );

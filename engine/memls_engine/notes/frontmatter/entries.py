@@ -81,7 +81,7 @@ class Frontmatter:
             else:
                 self._nested.append(entry)
         # Claude Code puts keys under `metadata`. They go first, so that the outer ones win.
-        for entry in reversed(self.under("metadata")):
+        for entry in reversed(self.under("metadata") if self._nested else ()):
             self._by_key.setdefault(plain_key(entry.keys[1]), []).insert(0, entry)
 
     def __bool__(self) -> bool:
@@ -95,7 +95,10 @@ class Frontmatter:
 
     def last(self, *keys: str) -> Entry | None:
         """Of two equal keys the last counts, as in YAML."""
-        return next((entries[-1] for key in keys if (entries := self.all(key))), None)
+        for key in keys if self._by_key else ():
+            if entries := self.all(key):
+                return entries[-1]
+        return None
 
     def under(self, key: str) -> list[Entry]:
         """The entries of a nested mapping."""

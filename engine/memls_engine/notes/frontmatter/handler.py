@@ -37,7 +37,8 @@ class LenientHandler(YAMLHandler):
 
     def load(self, fm: str, **kwargs: object) -> Any:
         by_key: dict[str, list[Entry]] = {}
-        for entry in self._entries(fm, self._block.line):
+        entries = self._entries(fm, self._block.line)
+        for entry in entries + _swallowed_policy(fm, self._block.line, entries):
             by_key.setdefault(entry.keys[0], []).append(entry)
         return by_key
 
@@ -74,3 +75,14 @@ class LenientHandler(YAMLHandler):
 
     def _refuse(self, refusal: RefusedError) -> None:
         self.problems.append(Problem("frontmatter", refusal.line, f"not read as YAML: {refusal}"))
+
+
+def _swallowed_policy(text: str, first_line: int, entries: list[Entry]) -> list[Entry]:
+    """Two stray quotes make valid YAML, in which the keys between them are one text."""
+    lines = text.split("\n")
+    read = {entry.line for entry in entries if len(entry.keys) == 1}
+    return [
+        entry
+        for entry in policy_entries(text, first_line)
+        if entry.line not in read and lines[entry.line - first_line].startswith(entry.keys[0])
+    ]

@@ -25,8 +25,9 @@ _BLOCK_TEXT = re.compile(r"[|>][+\d-]*")
 _CLOSERS = {"[": "]", '"': '"', "'": "'"}
 _POLICY = re.compile(
     r"""(?:^|[{,])[ \t-]*+["']?"""
-    r"(recall(?:_?mode)?|sensitivity|audience|visibility|boundary|status|archived|expires_?at)"
-    r"""["']?[ \t]*+[:=：][ \t]*+(?:\n[ \t]++)?["'\[]*+([^"',\]}\n#]*+)""",
+    r"(recall(?:_?mode)?|sensitivity|audience|visibility|boundary|status|archived|expires_?at"
+    r"|superseded_?by)"
+    r"""["']?[ \t]*+[:=：][ \t]*+(?:\n[ \t]++)?["'\[]*+((?:[^"',\]}\n#]|, ?\d)*+)""",
     re.IGNORECASE | re.MULTILINE,
 )
 

@@ -88,7 +88,11 @@ class _Reader:
                 raise yaml.YAMLError("a key that is not text, as in {{date}}")
             keys = parents if key.value == "<<" else (*parents, clean(key.value))
             start = next(self._events)
-            if not parents and key.value.lower() in PROSE_KEYS and getattr(start, "flow_style", 0):
+            if (
+                not parents
+                and key.value.lower() in PROSE_KEYS
+                and getattr(start, "flow_style", False)
+            ):
                 raise yaml.YAMLError("a text that only starts with a bracket")
             values = self._node(start, keys, depth)
             is_list = isinstance(start, yaml.SequenceStartEvent) or len(values) > 1

@@ -116,6 +116,25 @@ def test_what_git_tracks_and_new_repositories_are_followed(project, follow):
     follower.expect("gen/a.md")
 
 
+@only("native", "trees")
+def test_a_store_whose_parent_folder_is_deleted_and_made_again(project, home, follow):
+    (home / ".kiro").mkdir()
+    follower = follow(project)
+    follower.expect_full_comparison((home / ".kiro").rmdir)
+    Project(home).write({".kiro/steering/a.md": ""})
+    follower.expect("@kiro/a.md")
+
+
+@only("native")
+def test_a_branch_is_followed_after_git_packs_its_folder_away(project, follow):
+    project.commit()
+    project.commit()
+    project.git("checkout", "-qb", "topic/one")
+    follower = follow(project)
+    follower.expect_full_comparison(lambda: project.git("pack-refs", "--all"))
+    follower.expect_full_comparison(lambda: project.git("update-ref", "HEAD", "HEAD~"))
+
+
 def test_a_store_that_does_not_exist_yet(project, home, follow):
     follower = follow(project)
     Project(home).write({"memls/a.md": "", ".local/share/nt/notes/x/b.md": ""})

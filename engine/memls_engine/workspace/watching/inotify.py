@@ -20,8 +20,10 @@ from watchdog.observers.inotify_c import (
 from memls_engine.workspace.watching.notifications import Event, OnEvent
 
 _IN_PLACE = InotifyConstants.IN_MODIFY | InotifyConstants.IN_ATTRIB
+_GONE = InotifyConstants.IN_DELETE_SELF | InotifyConstants.IN_MOVE_SELF
 _WANTED = Mask(
     _IN_PLACE
+    | _GONE
     | InotifyConstants.IN_CREATE
     | InotifyConstants.IN_DELETE
     | InotifyConstants.IN_MOVED_FROM
@@ -65,12 +67,14 @@ class _FolderEvents:
         if event.name:
             file = self._folder + os.fsdecode(event.name)
             self._on_event(Event(file, event.is_directory, bool(event.mask & _IN_PLACE)))
+        elif event.mask & _GONE:
+            self._on_event(Event(os.path.normpath(self._folder), is_folder=True))
 
     def on_events_lost(self) -> None:
         self._on_event(Event(""))
 
     def on_watch_deleted(self, wd: WatchDescriptor) -> None:
-        """The folder's parent reports the same."""
+        """`on_event` has been told that the folder went."""
 
     def on_queue_overflow(self) -> None:
         """`on_events_lost` follows."""

@@ -42,7 +42,7 @@ class Watches:
 
     def matters(self, event: Event) -> bool:
         """A quick first sieve, which the notifying thread applies."""
-        if not event.file or event.file in self._controls or event.file in self._records:
+        if self._is_control(event) or event.file in self._records:
             return not (event.is_folder and event.in_place)
         location, name = _split(event.file)
         folder = self._folders.get(location)
@@ -59,11 +59,16 @@ class Watches:
         """Move the watches as the events demand. Returns the paths to compare; None for all."""
         changed = {event.file: path for event in events if (path := self._path_of(event))}
         folders = {event.file for event in events if self._is_folder(event)} & changed.keys()
-        if len(folders) > _MOST_FOLDER_CHANGES or self._changes_rules(events):
+        trees = tuple(file + os.sep for file in folders)
+        if (
+            len(folders) > _MOST_FOLDER_CHANGES
+            or any(location.startswith(trees) for location in self._other_folders)
+            or self._changes_rules(events)
+        ):
             self.renew()
             return None
         if folders:
-            self._forget_trees(tuple(file + os.sep for file in folders))
+            self._forget_trees(trees)
             visit_folders(self._layout, self._watch_folder, [changed[file] for file in folders])
         return set(changed.values())
 
@@ -77,13 +82,18 @@ class Watches:
         counts = folder.rules.enters(name) if event.is_folder else folder.rules.admitted([name])
         return folder.prefix + name if counts else None
 
+    def _is_control(self, event: Event) -> bool:
+        """A folder that is watched for a file's sake takes the watch with it when it goes."""
+        file = event.file
+        return not file or file in self._controls or file + os.sep in self._other_folders
+
     def _is_folder(self, event: Event) -> bool:
         return event.is_folder or event.file + os.sep in self._folders
 
     def _changes_rules(self, events: Collection[Event]) -> bool:
         for event in events:
             location, name = _split(event.file)
-            if not event.file or event.file in self._controls or name in _RULE_NAMES:
+            if self._is_control(event) or name in _RULE_NAMES:
                 return True
             store = self._folders[location].store if location in self._folders else None
             if store and store.follows_links and os.path.islink(event.file):
@@ -128,9 +138,7 @@ class Watches:
 
     def _forget_trees(self, tops: tuple[str, ...]) -> None:
         gone = [location for location in self._folders if location.startswith(tops)]
-        others = {location for location in self._other_folders if location.startswith(tops)}
-        self._notifications.forget([*gone, *others])
-        self._other_folders -= others
+        self._notifications.forget(gone)
         for location in gone:
             del self._folders[location]
 

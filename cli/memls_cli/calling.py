@@ -6,6 +6,7 @@ from typing import Any
 
 from memls_cli import streams
 from memls_cli.arguments import Call
+from memls_cli.places import ID_KEYS, with_ids
 from memls_cli.progress import ProgressBar
 from memls_cli.style import Style
 from memls_cli.text import render, warnings
@@ -50,11 +51,14 @@ def _folder(call: Call) -> Path:
 
 def _operate(workspace: Workspace, call: Call) -> int:
     values = _completed(call)
+    here = streams.current_folder()
     cached = values.pop("cached", False)
     # Checked first, so that a wrong value doesn't wait for a long index.
     request = catalog.parse_request(call.command, values)
     with ProgressBar() as on_progress:
         current = cached or _catch_up(workspace, call.command, on_progress)
+        if here and not values.keys().isdisjoint(ID_KEYS):
+            request = catalog.parse_request(call.command, with_ids(values, workspace, here))
         arguments = (request, on_progress) if call.command == "index" else (request,)
         result = getattr(workspace, call.command)(*arguments)
     for warning in warnings(workspace, result, current):
@@ -62,7 +66,6 @@ def _operate(workspace: Workspace, call: Call) -> int:
     if call.json:
         streams.print_json(to_json(result))
     else:
-        here = streams.current_folder()
         style = Style(workspace.layout, streams.wants_colour(), streams.width(), here)
         print(render(call.command, request, result, style))
     return 1 if call.command == "check" and result.problems else 0

@@ -25,7 +25,8 @@ def memories(snapshot: Snapshot, best: list[Graded], max_chars: int) -> list[Mem
     # From the last to the first, so that room that one doesn't need goes to those ahead of it.
     for place in reversed(range(len(cited))):
         quote = _quote(best[place], room // (place + 1), may_expand=place < EXPANDED)
-        cited[place] = replace(cited[place], text=quote.text, is_excerpt=quote.is_excerpt)
+        is_excerpt = quote.is_excerpt or not best[place].candidate.source.is_whole
+        cited[place] = replace(cited[place], text=quote.text, is_excerpt=is_excerpt)
         room -= len(quote.text)
     return cited
 
@@ -48,8 +49,8 @@ def _cited(snapshot: Snapshot, graded: Graded) -> Memory:
     candidate, passages = graded.candidate, graded.evidence.passages
     offset = graded.cleaned.pieces[passages[0].start if passages else 0].start
     line = candidate.node.line
-    if candidate.first_line is not None:
-        line = candidate.first_line + candidate.text.count("\n", 0, offset)
+    if candidate.source.first_line is not None:
+        line = candidate.source.first_line + candidate.text.count("\n", 0, offset)
     return Memory(
         *candidate.node.node_fields(snapshot),
         relevance=graded.relevance,

@@ -6,74 +6,97 @@ from typing import NamedTuple
 from memls_engine.api.search import SearchRequest
 from memls_engine.index.corpora import NOTES
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.recall.gathering import Candidate
+from memls_engine.recall.gathering import Candidate, Match
 from memls_engine.recall.passages import Piece
+from memls_engine.recall.question import Question
 from memls_engine.search.occurrences import Finder
 from memls_engine.search.query import Query
 from memls_engine.search.scoring import Scorer
 from memls_engine.search.searching import make_plan
-from memls_engine.text.terms import analyse, indexed
+from memls_engine.text.terms import analyse, bigrams, compounds, indexed, is_unspaced
 
 PASSAGE_CHARS = 400
 
-SYNONYM = 0.6  # What a term earns through a synonym,
-FAR = 0.5  # and in the section but outside its best passage.
-ASKING = 0.5
+# The part of its weight that a term earns:
+SYNONYM = 0.6  # through a synonym,
+FAR = 0.5  # in the section, but outside its best passage,
+SLIGHT = 0.4  # or as a word of asking.
+
+_SAME_WORD = 0.8  # A form of this weight is another spelling, such as `db`, and no synonym.
 
 Strengths = dict[int, float]  # By the term's number in a wording, from 0 to 1.
 
 
 class Evidence(NamedTuple):
-    coverage: float  # The share of the wording's weight that was found, from 0 to 1.
-    found: float  # How many terms of its subject were found; weaker matches count in part.
-    labelled: float  # How many of them in the section's labels.
-    terms: int  # How many terms its subject has.
-    words: tuple[str, ...]  # Those that were found.
-    passages: tuple[range, ...]  # Of the section's pieces; the one that says most comes first.
+    coverage: float = 0  # The share of the wording's weight that was found, from 0 to 1.
+    found: float = 0  # How many words of its subject were found; weaker matches count in part.
+    labelled: float = 0  # How many of them in the section's labels.
+    terms: float = 0  # How many words its subject has.
+    words: tuple[str, ...] = ()  # Those that were found.
+    unknown_names: tuple[str, ...] = ()  # Names in the wording that no note has.
+    passages: tuple[range, ...] = ()  # Of the section's pieces; the one that says most is first.
 
 
 class Wording:
     """The question, a query of the caller's, or either rewritten through an alias."""
 
-    def __init__(self, snapshot: Snapshot, query: Query, asking: frozenset[str]) -> None:
+    def __init__(self, snapshot: Snapshot, query: Query, question: Question) -> None:
         rarities = Scorer(snapshot, NOTES, query).rarities
-        counted = [number for number, term in enumerate(query.terms) if not term.is_bonus]
-        terms = [query.terms[number] for number in counted]
-        self.words = [term.word for term in terms]
-        self._finder = Finder(terms)
-        subject = {n for n, word in enumerate(self.words) if not asking.issuperset(analyse(word))}
-        self._subject = subject or set(range(len(terms)))
+        counted = [pair for pair in zip(query.terms, rarities, strict=True) if not pair[0].is_bonus]
+        self.words = [term.word for term, _ in counted]
+        self._finder = Finder([term for term, _ in counted])
+        asking, names = question.asking_terms, question.names
+        subject = {word for word in self.words if not asking.issuperset(analyse(word))}
+        unknown = {term.word for term, rarity in counted if not rarity.count}
+        # The record of a decision may never name what lost.
+        subject = subject - (unknown & question.alternatives) or set(self.words)
+        self._unknown_names = tuple(sorted(unknown & names & subject))
+        # Pairs of characters that no note has mostly straddle two words, and mean nothing.
+        doubtful = set(filter(is_unspaced, unknown))
         self._weights = [
-            rarities[number].idf * (1 if place in self._subject else ASKING)
-            for place, number in enumerate(counted)
+            rarity.idf * (1 if term.word in subject - doubtful else SLIGHT)
+            for term, rarity in counted
         ]
+        shares = _shares_of_a_word(query.text)
+        self._subject = {
+            number: shares.get(word, 1) for number, word in enumerate(self.words) if word in subject
+        }
 
     def weigh(self, candidate: Candidate, pieces: list[Piece], terms: list[str]) -> Evidence:
         """`terms` holds each piece's analysed text."""
-        labelled = _strongest(
-            {self.words.index(label.word): 1 if label.is_exact else SYNONYM}
-            for label in candidate.labels
-            if label.word in self.words
-        )
+        labelled = self._of_words(candidate.labels)
         by_piece = [self._strengths(text) for text in terms]
         passages = self._passages(pieces, by_piece, labelled)
         near = _strongest(by_piece[place] for place in passages[0]) if passages else {}
         far = {term: FAR * strength for term, strength in _strongest(by_piece).items()}
-        found = _strongest([labelled, near, far])
+        found = _strongest([labelled, near, far, self._of_words(candidate.inherited)])
         # A word of asking counts only when it is found, and then above and below the line.
         possible = self._weight({**found, **dict.fromkeys(self._subject, 1)})
         return Evidence(
             coverage=self._weight(found) / possible if possible else 0,
-            found=sum(found.get(term, 0) for term in self._subject),
-            labelled=sum(labelled.get(term, 0) for term in self._subject),
-            terms=len(self._subject),
+            found=self._count(found),
+            labelled=self._count(labelled),
+            terms=sum(self._subject.values()),
             words=tuple(self.words[term] for term in sorted(found)),
+            unknown_names=self._unknown_names,
             passages=passages,
+        )
+
+    def _of_words(self, matches: Iterable[Match]) -> Strengths:
+        return _strongest(
+            {self.words.index(match.word): 1 if match.is_exact else SYNONYM}
+            for match in matches
+            if match.word in self.words
         )
 
     def _strengths(self, terms: str) -> Strengths:
         found = self._finder.find(terms)
-        return _strongest({term: 1 if form.weight > 0.5 else SYNONYM} for _, term, form in found)
+        return _strongest(
+            {term: 1 if form.weight >= _SAME_WORD else SYNONYM} for _, term, form in found
+        )
+
+    def _count(self, strengths: Strengths) -> float:
+        return sum(share * strengths.get(term, 0) for term, share in self._subject.items())
 
     def _weight(self, strengths: Strengths) -> float:
         return sum(self._weights[term] * strengths[term] for term in sorted(strengths))
@@ -81,7 +104,7 @@ class Wording:
     def _passages(
         self, pieces: list[Piece], by_piece: list[Strengths], labelled: Strengths
     ) -> tuple[range, ...]:
-        """Each run of neighbouring pieces that starts with a match, by what it adds to the labels."""
+        """Each run of pieces that starts with a match, by what it adds to the labels."""
         weighed = []
         for first, piece in enumerate(pieces):
             if not by_piece[first]:
@@ -95,13 +118,25 @@ class Wording:
         return tuple(entry[-1] for entry in sorted(weighed, reverse=True))
 
 
-def wordings(snapshot: Snapshot, texts: Iterable[str], asking: frozenset[str]) -> list[Wording]:
+def wordings(snapshot: Snapshot, question: Question, own_queries: Iterable[str]) -> list[Wording]:
+    texts = [question.statement, *own_queries]
     plans = (make_plan(snapshot, SearchRequest(text), corrects_spelling=False) for text in texts)
-    return [Wording(snapshot, query, asking) for plan in plans for query in plan.queries]
+    return [Wording(snapshot, query, question) for plan in plans for query in plan.queries]
 
 
 def analysed(text: str, pieces: list[Piece]) -> list[str]:
     return [indexed(text[piece.start : piece.end]) for piece in pieces]
+
+
+def _shares_of_a_word(text: str) -> dict[str, float]:
+    """`GitHub` is two terms but one word, as are two overlapping pairs of Chinese characters."""
+    shares: dict[str, float] = {}
+    for parts in compounds(text):
+        if is_unspaced(parts[0]):
+            shares |= dict.fromkeys(bigrams(parts[0]), 0.5)
+        else:
+            shares |= dict.fromkeys(parts, 1 / len(parts))
+    return shares
 
 
 def _strongest(all_strengths: Iterable[Strengths]) -> Strengths:

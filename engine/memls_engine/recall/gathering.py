@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from memls_engine.api.search import SearchRequest
+from memls_engine.index.details import note_details
 from memls_engine.index.nodes import NodeRow, nodes_by_slot, section_text, visible_slots
-from memls_engine.index.previews import note_preview
 from memls_engine.index.recalling import lead_of, newest_notes, with_subsections
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.recall.question import Question
@@ -24,21 +24,37 @@ _STUB_CHARS = 300  # A section with less text than this is read with its subsect
 _COMMENT = re.compile(r"<!--[^\n]{0,2000}?-->")
 
 
-class Label(NamedTuple):
-    """A word of a query, found in what describes a section: its title, tags or headings above."""
-
-    word: str
+class Match(NamedTuple):
+    word: str  # Of a query.
     is_exact: bool
+
+
+class Source(NamedTuple):
+    text: str
+    first_line: int | None  # None where the text is the title or comes from the frontmatter.
+    is_whole: bool = True
 
 
 class Candidate(NamedTuple):
     node: NodeRow
-    text: str
-    first_line: int | None  # Of `text`; None where it comes from the title or the frontmatter.
+    source: Source
     score: float  # The best of search's, where each query's best evidence is 1.
-    labels: frozenset[Label] = frozenset()
+    labels: frozenset[Match] = frozenset()  # In its title, tags, path or the headings above it.
+    inherited: frozenset[Match] = frozenset()  # In the note that it replaces.
     replaces: str | None = None
     similarity: float | None = None
+    is_demoted: bool = False  # Expired, deprecated or rejected.
+
+    @property
+    def text(self) -> str:
+        return self.source.text
+
+    def covers(self, other: "Candidate") -> bool:
+        """Whether the other is a subsection whose text this one holds."""
+        first = self.source.first_line
+        if first is None or self.node.path != other.node.path:
+            return False
+        return first <= other.node.line <= first + self.text.rstrip().count("\n")
 
 
 def find(snapshot: Snapshot, request: SearchRequest) -> tuple[list[Ranked], tuple[str, ...]]:
@@ -59,33 +75,40 @@ def merge(snapshot: Snapshot, hits: Iterable[Ranked]) -> list[Candidate]:
 
 def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candidate:
     best = max(hits, key=lambda hit: hit.score)
-    labels = frozenset(
-        Label(term.term, term.where.endswith("exact"))
-        for hit in hits
-        for term in term_hits(hit.candidate)
-        # What matched in a superseded note describes its successor, which may not say it again.
-        if term.fields != ("body",) or hit.candidate.passage.replaces
-    )
     passage = best.candidate.passage
-    text, line = _text_of(snapshot, node, 0 if passage.replaces else passage.start, bool(labels))
+    labels, inherited = set(), set()
+    for hit in hits:
+        for term in term_hits(hit.candidate):
+            match = Match(term.term, term.where.endswith("exact"))
+            if term.fields != ("body",):
+                labels.add(match)
+            elif hit.candidate.passage.replaces:
+                inherited.add(match)
     similarities = [s for hit in hits if (s := hit.candidate.similarity) is not None]
     return Candidate(
-        node, text, line, best.score, labels, best.replaces, max(similarities, default=None)
+        node,
+        _source(snapshot, node, 0 if passage.replaces else passage.start, bool(labels | inherited)),
+        best.score,
+        frozenset(labels),
+        frozenset(inherited),
+        best.replaces,
+        similarity=max(similarities, default=None),
+        is_demoted="expired" in passage.boosts or passage.status != "active",
     )
 
 
-def _text_of(
-    snapshot: Snapshot, node: NodeRow, matched_at: int, by_label: bool
-) -> tuple[str, int | None]:
+def _source(snapshot: Snapshot, node: NodeRow, matched_at: int, by_label: bool) -> Source:
     text, line = section_text(snapshot, node.slot)
-    if len(text) > MAX_SECTION_CHARS:
-        line += text.count("\n", 0, matched_at)
-        return text[matched_at : matched_at + MAX_SECTION_CHARS], line
     if by_label and len(text) < _STUB_CHARS:
         text, line = with_subsections(snapshot, node.slot, MAX_SECTION_CHARS)
+    if len(text) > MAX_SECTION_CHARS:
+        line += text.count("\n", 0, matched_at)
+        return Source(text[matched_at : matched_at + MAX_SECTION_CHARS], line, is_whole=False)
     if text.strip():
-        return text[:MAX_SECTION_CHARS], line
-    return note_preview(snapshot, node.slot)[1] or node.title, None
+        return Source(text, line)
+    # A note may be frontmatter alone, as an alias is.
+    frontmatter = note_details(snapshot, node.slot).frontmatter if node.parent is None else ""
+    return Source(frontmatter.strip()[:MAX_SECTION_CHARS] or node.title, None)
 
 
 def browse(snapshot: Snapshot, question: Question, path: str | None) -> list[Candidate]:
@@ -96,7 +119,7 @@ def browse(snapshot: Snapshot, question: Question, path: str | None) -> list[Can
     leads = (lead_of(snapshot, root) for root, file in notes if not matches or matches(file))
     slots = list(islice((s for s in leads if visible_slots(snapshot, [s])), HITS_A_QUERY))
     nodes = nodes_by_slot(snapshot, slots)
-    return [Candidate(nodes[s], *_text_of(snapshot, nodes[s], 0, True), 1.0) for s in slots]
+    return [Candidate(nodes[s], _source(snapshot, nodes[s], 0, True), 1.0) for s in slots]
 
 
 def distinct(candidates: list[Candidate]) -> tuple[list[Candidate], dict[str, str]]:

@@ -1,4 +1,7 @@
-"""Stage 5: how well a section answers the question, from 1 to 5."""
+"""Stage 5: how well a section answers the question, from 1 to 5.
+
+A section's fit is the share of the question that it covers, plus or minus the signs below.
+"""
 
 from typing import NamedTuple
 
@@ -12,10 +15,19 @@ from memls_engine.recall.question import Question
 RELEVANT = 4
 MAX_MEMORIES = 5
 
-_GRADE_FROM = {5: 0.75, 4: 0.4, 3: 0.25, 2: 0.1}
+_GRADE_FROM = {5: 0.9, 4: 0.5, 3: 0.35, 2: 0.2}
+
+_IN_LABELS = 0.4  # A title or a tag says what a section is about; its body may only mention it.
+_EACH_TERM = 0.05  # Two terms are par: one can be chance, and four hardly are.
+_ENOUGH_TERMS = 4
+_LONE_TERM = -0.1  # For a question that had at least two more to offer.
+_SHORT = 0.1  # The longer a section, the more words meet in it by chance.
+_SHORT_CHARS = 600
+_UNKNOWN_NAME = -0.15
 _FAVOURED_KIND = 0.05
 _IN_PERIOD = 0.2
 _DAYS_TO_WRITE_UP = 7  # A note about a day is often written a little later.
+
 _BEHIND_THE_BEST = 0.6
 
 
@@ -23,9 +35,21 @@ class Graded(NamedTuple):
     candidate: Candidate
     cleaned: Cleaned
     evidence: Evidence
-    relevance: int
-    merit: float  # Orders those of one grade.
-    reasons: tuple[str, ...]
+    signs: dict[str, float]  # What the fit is the sum of, by reason.
+
+    @property
+    def fit(self) -> float:
+        return round(sum(self.signs.values()), 6)
+
+    @property
+    def relevance(self) -> int:
+        grade = next((grade for grade, least in _GRADE_FROM.items() if self.fit >= least), 1)
+        return min(grade, RELEVANT) if self.candidate.is_demoted else grade
+
+    @property
+    def order(self) -> tuple[int, float]:
+        """Search's score brings in term frequency, nearness and the preferences."""
+        return -self.relevance, -(self.fit + self.candidate.score)
 
 
 def grade_all(
@@ -34,40 +58,71 @@ def grade_all(
     question: Question,
     wordings: list[Wording],
 ) -> list[Graded]:
+    """Each section is graded by the wording that suits it best."""
     graded = []
     for candidate, rest in cleaned:
         snapshot.check_cancelled()
         terms = analysed(candidate.text, rest.pieces)
-        evidence = max((one.weigh(candidate, rest.pieces, terms) for one in wordings), key=support)
-        graded.append(_grade(candidate, rest, evidence, question))
-    return graded
+        weighed = (wording.weigh(candidate, rest.pieces, terms) for wording in wordings)
+        rivals = (Graded(candidate, rest, e, _signs(candidate, rest, e, question)) for e in weighed)
+        graded.append(max(rivals, key=lambda rival: rival.fit))
+    return _by_period(graded, question)
 
 
-def _grade(
+def _signs(
     candidate: Candidate, cleaned: Cleaned, evidence: Evidence, question: Question
-) -> Graded:
-    fit = support(evidence)
-    reasons = [f"has {', '.join(evidence.words) or 'no term'} ({evidence.coverage:.0%})"]
+) -> dict[str, float]:
+    if not evidence.found:
+        return {"has none of the subject": 0}
+    par = min(2, evidence.terms)
+    shortfall = max(0, min(2, evidence.terms - 1) - evidence.found)
+    signs = {
+        f"has {', '.join(evidence.words)}": evidence.coverage,
+        "in title or tags": _IN_LABELS * evidence.labelled / evidence.terms,
+        "number of words": _EACH_TERM * (min(evidence.found, _ENOUGH_TERMS) - par)
+        + _LONE_TERM * shortfall,
+    }
+    if sum(piece.end - piece.start for piece in cleaned.pieces) <= _SHORT_CHARS:
+        signs["short"] = _SHORT
+    if evidence.unknown_names:
+        signs[f"no note has {', '.join(evidence.unknown_names)}"] = _UNKNOWN_NAME
     if candidate.node.kind in PROFILES[question.intent].kinds:
-        fit += _FAVOURED_KIND
-    if question.period and question.period.holds(candidate.node.date, _DAYS_TO_WRITE_UP):
-        fit += _IN_PERIOD
-    relevance = next((grade for grade, least in _GRADE_FROM.items() if fit >= least), 1)
-    return Graded(candidate, cleaned, evidence, relevance, fit + candidate.score, tuple(reasons))
+        signs[f"kind {candidate.node.kind}"] = _FAVOURED_KIND
+    return {reason: value for reason, value in signs.items() if value}
+
+
+def _by_period(graded: list[Graded], question: Question) -> list[Graded]:
+    """Sections of other days give way, but only to one of the right days that fits as well."""
+    period = question.period
+    if period is None:
+        return graded
+    slack = _DAYS_TO_WRITE_UP if period.first == period.last else 0
+    timely = [g for g in graded if g.evidence.found and period.holds(g.candidate.node.date, slack)]
+    for one in timely:
+        is_exact = period.holds(one.candidate.node.date)
+        one.signs["of those days"] = _IN_PERIOD if is_exact else _IN_PERIOD / 2
+    best_timely = max((one.fit for one in timely), default=0)
+    for one in graded:
+        if _GRADE_FROM[RELEVANT] <= one.fit < best_timely and "of those days" not in one.signs:
+            one.signs["of other days"] = _GRADE_FROM[RELEVANT - 1] - one.fit
+    return graded
 
 
 def listed(candidate: Candidate, cleaned: Cleaned) -> Graded:
     """With no subject to match, being of the right days or kind is all that can be asked."""
-    evidence = Evidence(0, 0, 0, 0, (), ())
-    return Graded(candidate, cleaned, evidence, RELEVANT, 1, ("of the days or kind asked for",))
-
-
-def support(evidence: Evidence) -> float:
-    if evidence.found < min(2, evidence.terms):
-        return evidence.coverage * 0.6
-    return evidence.coverage
+    signs = {"of the days or kind asked for": _GRADE_FROM[RELEVANT]}
+    return Graded(candidate, cleaned, Evidence(), signs)
 
 
 def best(graded: list[Graded]) -> list[Graded]:
-    relevant = sorted((g for g in graded if g.relevance >= RELEVANT), key=lambda g: -g.merit)
-    return [g for g in relevant if g.merit >= _BEHIND_THE_BEST * relevant[0].merit][:MAX_MEMORIES]
+    relevant = sorted((one for one in graded if one.relevance >= RELEVANT), key=lambda g: g.order)
+    least = _BEHIND_THE_BEST * max((one.fit for one in relevant), default=0)
+    chosen: list[Graded] = []
+    for one in relevant:
+        if one.fit >= least and not any(_overlap(one.candidate, c.candidate) for c in chosen):
+            chosen.append(one)
+    return chosen[:MAX_MEMORIES]
+
+
+def _overlap(one: Candidate, other: Candidate) -> bool:
+    return one.covers(other) or other.covers(one)

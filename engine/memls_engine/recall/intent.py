@@ -61,7 +61,9 @@ def classify(question: str, period_words: str | None = None) -> Classified:
     found = {intent: _cues(profile, question) for intent, profile in PROFILES.items()}
     if period_words:
         found["event"].append(period_words)
-    intent = max(found, key=lambda intent: len(found[intent]))
+    # Whatever else it mentions, "when did ..." asks for an event.
+    asks_when = any(cue.startswith("when ") for cue in found["event"])
+    intent = "event" if asks_when else max(found, key=lambda intent: len(found[intent]))
     return Classified(intent, tuple(found[intent])) if found[intent] else Classified("general", ())
 
 

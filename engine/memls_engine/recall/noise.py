@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from memls_engine.recall.passages import Piece, pieces
 
-Noise = Literal["comment", "pleasantry", "session", "status", "log"]
+Noise = Literal["comment", "pleasantry", "session", "status", "log", "contents"]
 
 # Notes that somebody wrote on purpose. An error message in a lesson is what finds it.
 _DELIBERATE_KINDS = ("decision", "preference", "lesson", "fact", "how-to")
@@ -24,18 +24,19 @@ _KNOWLEDGE = re.compile(
     r"|root cause|caused by|the cause|turn(?:s|ed) out|fixed|the fix|resolved|solved|workaround"
     r"|actually|correction|switched|reverted|from now on|should|don't use|do not)"
 )
-_PLEASANT_WORDS = frozenset(
-    """absolutely ack acknowledged afternoon again agree ah all alright amazing awesome bye care
+_PLEASANTRIES = """
+    absolutely ack acknowledged afternoon again agree ah all alright amazing awesome bye care
     cheers cool day do evening everyone exactly fine folks for good goodbye got great have hello
     help hey hi how it later lgtm lol looks lot makes morning much nice night no noted oh ok okay
     perfect problem right see sense so soon sounds sure take talk team thank thanks that the there
-    thx to too totally understood very welcome will wow yeah yep yes you your a are s""".split()
-)
+    thx to too totally understood very welcome will wow yeah yep yes you your a are s
+"""
+_PLEASANT_WORDS = frozenset(_PLEASANTRIES.split())
 _GREETING = re.compile(r"(?:hi|hey|hello|thanks|thank you|good morning|good night|bye)\b")
 _MAX_GREETING_WORDS = 12
 _SESSION = re.compile(
     r"[\W_]{0,9}(?:(?:new |the )?(?:session|conversation|chat)(?: \S{1,40})?"
-    r" (?:start|end|resum|clos|open|beg[ai]n|finish|compact)(?:e?d|s|e)?\b"
+    r" (?:start|end|resum|clos|open|beg[ai]n|finish|compact)(?:e?d|e)?\b"
     r"|(?:start|end|resum|clos)(?:ing|e?d)?(?: of)?(?: a| the)?(?: new)? (?:session|conversation)"
     r"(?![ ](?:store|cookie|token|id)))"
 )
@@ -51,13 +52,17 @@ _STATUS = re.compile(
 _STATUS_LABELS = ("status", "status update", "progress", "wip", "standup")
 _TOOL_LABELS = ("tool", "tool output", "tool result", "tool call", "output", "stdout", "stderr")
 _LOG_LINE = re.compile(
-    r"[\s>*+-]{0,12}(?:\[?[\d:.,/TZ+ -]{8,35}\]? ?\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b"
+    r"[\s>*+-]{0,12}(?:\[?[\d:.,/TZ+ -]{8,35}\]? ?"
+    r"\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b"
     r"|\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d"
-    r"|\[?(?:TRACE|DEBUG|INFO)\b|\[(?:WARN(?:ING)?|ERROR|FATAL|[Tt]ool\b[^\]]{0,40})\]"
+    r"|(?:TRACE|DEBUG|INFO)(?::|  | \[| \S+:)"
+    r"|\[(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|[Tt]ool\b[^\]]{0,40})\]"
     r"|Traceback \(most recent|File \".{1,300}\", line \d|at \S{1,200} ?\(.{1,300}:\d+\)$"
     r"|npm (?:ERR!|WARN)|(?:PASS|FAIL)(?:ED)? |\S{1,200} (?:PASSED|FAILED)\b"
     r"|[= ]{0,80}\d+ (?:passed|failed)\b|[Ee]xit code:? \d|\$ \w)"
 )
+_LINK_ITEM = re.compile(r"[ \t]*[-*+] \[[^\n]{1,300}\](?:\([^\s]{1,300}\))?")
+_CONTENTS_FROM_LINKS = 8
 
 
 class Cleaned(NamedTuple):
@@ -91,6 +96,10 @@ def _find_noise(text: str, found: list[Piece], kind: str) -> dict[Piece, Noise]:
             noise[piece] = "comment"
         elif kind not in _DELIBERATE_KINDS and not piece.is_code and (sort := _prose_noise(said)):
             noise[piece] = sort
+    # A table of contents has the words of every note, and the answer of none.
+    links = [piece for piece in found if _LINK_ITEM.fullmatch(text, piece.start, piece.end)]
+    if len(links) >= _CONTENTS_FROM_LINKS:
+        noise |= dict.fromkeys(links, "contents")
     # In a guide, pasted output is an example. It is noise in a log, or with nothing around it.
     has_prose = any(not piece.is_code and piece not in noise for piece in found)
     is_log = kind == "event" or not {"session", "status"}.isdisjoint(noise.values())
@@ -113,7 +122,8 @@ def _prose_noise(said: str) -> Noise | None:
         return None
     if _SESSION.match(rest):
         return "session"
-    if label in _STATUS_LABELS or _STATUS.match(rest):
+    # One word after "Status:" is the standing of a decision record.
+    if (label in _STATUS_LABELS and " " in rest) or _STATUS.match(rest):
         return "status"
     return "pleasantry" if _is_pleasantry(rest) else None
 

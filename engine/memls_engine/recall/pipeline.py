@@ -37,7 +37,7 @@ def recall(snapshot: Snapshot, request: RecallRequest) -> RecallResult:
     if is_listing:
         graded = [grading.listed(*pair) for pair in cleaned]
     else:
-        asked = wordings(snapshot, [question.statement, *own_queries], question.asking_terms)
+        asked = wordings(snapshot, question, own_queries)
         graded = grading.grade_all(snapshot, cleaned, question, asked)
     best = grading.best(graded)
     trace.grades(graded, best)

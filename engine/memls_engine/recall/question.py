@@ -35,6 +35,8 @@ _ASKING = frozenset(
     )
 )
 
+_ALTERNATIVE = re.compile(r"\b(?:over|instead of|rather than|vs\.?|versus|and not) (\S+)")
+
 _KIND_NAMES = {
     "decision": r"decisions?|decided?",
     "preference": r"preferences?|prefer|conventions?",
@@ -60,6 +62,21 @@ class Question(NamedTuple):
         """As "what happened last week?" does: it names days or kinds, and no subject."""
         return not self.subject and bool(self.period or self.named_kinds)
 
+    @property
+    def names(self) -> frozenset[str]:
+        """The folded words that the question writes with a capital, such as products and people."""
+        capitalised = [word for word in self.subject if word != word.lower()]
+        # The first word has its capital for another reason, and so has every word of a headline.
+        is_headline = len(capitalised) == len(self.subject) > 1
+        named = (word for word in capitalised if not self.statement.startswith(word))
+        return frozenset(() if is_headline else split_identifier(" ".join(named)))
+
+    @property
+    def alternatives(self) -> frozenset[str]:
+        """The folded words for what a decision passed over: "why Postgres over Mongo?"."""
+        passed_over = _ALTERNATIVE.findall(self.statement) if self.intent == "decision" else []
+        return frozenset(split_identifier(" ".join(passed_over)))
+
     def queries(self) -> tuple[str, str, str]:
         """As a statement, as its key terms, and as a memory that answered it would be worded."""
         technical = [word for word in self.subject if _is_technical(word)]
@@ -72,7 +89,7 @@ def read_question(text: str, intent: Intent, period: Period | None) -> Question:
     plain = as_plain_text(_UNSPACED_ASKING.sub(" ", text.replace("’", "'"))) + " "
     opening = _OPENING.match(plain)
     statement = plain[opening.end() if opening else 0 :].strip(" ?!.？") or plain.strip()
-    asking = _ASKING | frozenset(analyse(period.words if period else ""))
+    asking = _ASKING.union(analyse(period.words if period else ""))
     words = (word.strip(",;:?!.'`").removesuffix("'s") for word in statement.split())
     subject = tuple(dict.fromkeys(word for word in words if _says_something(word, asking)))
     return Question(intent, period, statement, asking, subject)

@@ -54,9 +54,10 @@ class Trace:
     def grades(self, graded: list[Graded], best: list[Graded]) -> None:
         kept = {one.candidate.node.id for one in best}
         lines = []
-        for one in sorted(graded, key=lambda one: (-one.relevance, -one.merit)):
+        for one in sorted(graded, key=lambda one: one.order):
             is_outdone = one.relevance >= RELEVANT and one.candidate.node.id not in kept
-            reasons = [*one.reasons, *["left out for better ones"] * is_outdone]
+            reasons = [f"{reason} {value:+.2f}" for reason, value in one.signs.items()]
+            reasons += ["left out for better ones"] if is_outdone else []
             lines.append(f"{one.relevance}/5 {one.candidate.node.id}: {'; '.join(reasons)}")
         self._add("relevance", f"kept {len(best)} of {len(graded)}", lines)
 

@@ -233,14 +233,18 @@ def test_an_agent_reads_only_anchored_jsonl_in_known_folders(project, home):
         assert project.workspace().transcript(TranscriptRequest(str(file), "u0")).target == "u0"
 
 
-_NAMES = st.sampled_from(
+def one_word_of(words):
+    return st.sampled_from(words.split())
+
+
+_NAMES = one_word_of(
     """user assistant text tool_use tool_result event_msg response_item item_completed UserMessage
     AgentMessage CommandExecution user_message agent_message task_started function_call
-    function_call_output \ud800 <system-reminder>""".split()
+    function_call_output \ud800 <system-reminder>"""
 )
-_KEYS = st.sampled_from(
+_KEYS = one_word_of(
     """type uuid message content text input name payload item id turn_id command arguments output
-    aggregated_output isMeta""".split()
+    aggregated_output isMeta"""
 )
 _VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | _NAMES,

@@ -11,9 +11,10 @@ from memls_engine.errors import NotFoundError
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.index.transcripts import visible_texts_naming
 from memls_engine.text.shell import command_line
-from memls_engine.workspace import claude, places
+from memls_engine.workspace import places
 from memls_engine.workspace.disk import real, relative_to
 from memls_engine.workspace.layout import Layout
+from memls_engine.workspace.stores import claude
 
 # The path is unquoted and may hold spaces. The bounds keep a hostile note from costing time.
 _ANCHOR = re.compile(

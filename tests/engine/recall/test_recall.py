@@ -1,0 +1,250 @@
+import shlex
+from datetime import date, timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memls_engine.recall.quoting import GAP
+from tests.support import ask
+
+NOTHING = "No relevant memories found."
+
+STORE = """
+    === postgres.md
+    # Chose Postgres
+
+    Orders and stock must commit together.
+    === deadlock.md
+    ---
+    title: Goroutine deadlock
+    kind: lesson
+    created: 2025-03-04
+    ---
+    Each request held one connection and waited for a second.
+    === owl.md
+    ---
+    alias: Nightowl
+    target: settlement worker
+    ---
+    === settlement.md
+    # Schedule
+
+    The settlement worker starts at 02:00 UTC.
+    === pay.md
+    # 支付网关
+
+    支付网关超时以后，必须用同一个幂等键重试。
+    === tabs.md
+    ---
+    kind: preference
+    ---
+    Indent with four spaces.
+    === deploy.md
+    # Deploy
+
+    Run the release script from a clean checkout.
+"""
+
+
+@pytest.fixture
+def recall(project):
+    def answer(question, **options):
+        return ask(project.workspace(), "recall", question=question, **options)
+
+    return answer
+
+
+def paths(result):
+    return [memory["path"] for memory in result["memories"]]
+
+
+def note(body, **fields):
+    return "".join(
+        ["---\n", *(f"{key}: {value}\n" for key, value in fields.items()), "---\n", body]
+    )
+
+
+def days_ago(days):
+    return (date.today() - timedelta(days)).isoformat()
+
+
+@pytest.mark.parametrize(
+    ("question", "path"),
+    [
+        ("Why did we pick Postgres over Mongo?", "postgres.md"),
+        ("I'm about to add parallel request handling", "deadlock.md"),
+        ("When does Nightowl start?", "settlement.md"),
+        ("支付网关超时了怎么办？", "pay.md"),
+        ("What are my preferences?", "tabs.md"),
+        ('what does "NOT commit" (orders OR stock*) mean', "postgres.md"),
+    ],
+)
+def test_the_memory_that_answers_is_cited(project, recall, question, path):
+    project.write(STORE)
+    assert path in paths(recall(question))[:2]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who won the cup in 1966?",
+        "how do I parse a YAML file in a worker thread pool",
+        "why did we pick postgress",
+        "what is it",
+        "what happened in 1999?",
+        "?",
+        "",
+    ],
+)
+def test_what_the_store_does_not_know_gets_the_one_sentence(project, recall, question):
+    project.write(STORE)
+    result = recall(question)
+    assert (result["memories"], result["summary"]) == ([], NOTHING)
+
+
+def test_the_summary_cites_file_line_and_date(project, recall):
+    project.write(STORE)
+    result = recall("what caused the deadlock?")
+    assert result["intent"] == "bug"
+    assert result["summary"] == (
+        "[1] Goroutine deadlock (deadlock.md:6, 2025-03-04, lesson)\n"
+        "Each request held one connection and waited for a second."
+    )
+
+
+def test_a_callers_guess_finds_what_the_question_does_not(project, recall):
+    project.write(STORE)
+    assert paths(recall("why no document store?")) == []
+    result = recall("why no document store?", query=["orders and stock commit together"])
+    assert paths(result) == ["postgres.md"]
+    assert result["queries"][3:] == ["orders and stock commit together"]
+
+
+def test_a_daily_log_gives_its_decision_and_its_conversation(project, recall, home):
+    file = home / "my chats" / "s.jsonl"
+    log = f"""## Session 09:05
+
+### 09:12
+<!-- session:s turn:t-1 transcript:{file} -->
+- Good morning!
+- Still working on the invoice cache
+- Decided to cache invoices for an hour because rendering is slow
+2025-03-04 09:14:02 INFO invoice cache warmed
+- Thanks!
+
+### 09:40
+- Running the invoice cache tests...
+"""
+    project.write({".memsearch/memory/2025-03-04.md": log})
+    result = recall("how long do we cache invoices?", explain=True)
+    [memory] = result["memories"]
+    assert memory["text"] == "- Decided to cache invoices for an hour because rendering is slow"
+    assert (memory["quoteLine"], memory["date"]) == (7, "2025-03-04")
+    command = memory["transcript"]["command"]
+    assert shlex.split(command) == [
+        "memls",
+        "transcript",
+        str(file),
+        "--turn",
+        "t-1",
+        "--context",
+        "3",
+    ]
+    assert command in result["summary"]
+    stages = {stage["name"]: stage for stage in result["stages"]}
+    assert len(stages) == 8
+    assert any(line.endswith("nothing left") for line in stages["noise"]["details"])
+
+
+def test_copies_count_once(project, recall):
+    text = "Invoices are cached for an hour.\n"
+    project.write({"a.md": text, "b.md": "\n" + text.upper(), "c.md": "Invoices are never cached."})
+    assert sorted(paths(recall("are invoices cached?"))) == ["a.md", "c.md"]
+
+
+def test_a_named_period_picks_among_equal_memories(project, recall):
+    project.write(
+        {
+            "old.md": note("Deployed billing 1.0.", created=days_ago(90)),
+            "new.md": note("Deployed billing 2.0.", created=days_ago(7)),
+            "undated.md": "Some guide.",
+        }
+    )
+    result = recall("What did we deploy for billing last week?")
+    assert (result["intent"], paths(result)) == ("event", ["new.md"])
+    assert paths(recall("what happened in the past ten days?")) == ["new.md"]
+    assert paths(recall("what happened in the past ten days?", path="old*")) == []
+
+
+def test_a_title_with_only_subsections_is_quoted_with_them(project, recall):
+    record = "## Context\n\nJobs got lost.\n\n\nDecision\n--------\nKafka, for its replay."
+    project.write({"adr.md": f"# Use Kafka\n\n{record}\n\n# Other\n\nNo.\n"})
+    [memory] = recall("why do we use Kafka?")["memories"]
+    assert memory["text"] == record
+    assert memory["quoteLine"] == 8
+
+
+def test_a_section_is_whole_if_it_fits_and_else_gives_its_best_passage(project, recall):
+    filler = "\n\n".join(f"Paragraph {number} is on other matters." for number in range(100))
+    answer = "The walrus key rotates every Monday."
+    text = f"{filler}\n\n{answer}\n\n{filler}"
+    project.write({"long.md": text})
+    [memory] = recall("when does the walrus key rotate?", maxChars=9_000)["memories"]
+    assert (memory["text"], memory["isExcerpt"]) == (text, False)
+    for limit in (200, 6_000):
+        result = recall("when does the walrus key rotate?", maxChars=limit)
+        [memory] = result["memories"]
+        assert answer in memory["text"]
+        assert (memory["isExcerpt"], memory["quoteLine"]) == (True, 201)
+        assert len(result["summary"]) <= limit
+
+
+def test_the_end_of_a_huge_section_is_found(project, recall):
+    project.write({"huge.md": "Filler words here.\n\n" * 20_000 + "The walrus key is blue.\n"})
+    [memory] = recall("what colour is the walrus key?")["memories"]
+    assert "The walrus key is blue." in memory["text"]
+    assert (memory["isExcerpt"], memory["quoteLine"]) == (True, 40_001)
+
+
+def test_policy_and_flags(project, recall):
+    project.write(
+        {
+            "current.md": note("Tokens last an hour."),
+            "expired.md": note("Tokens last a week.", valid_until="2020-01-01"),
+            "secret.md": note("Tokens last forever.", sensitivity="secret"),
+            "searchable.md": note("Tokens last a day.", recall="searchable"),
+            "old.md": note("Cookies last a year.", superseded_by="new.md"),
+            "new.md": note("Ninety days now."),
+            "gone.md": note("Walruses matter.", about="app.py::walrus"),
+            "app.py": "def tokens_last(): ...\n",
+        }
+    )
+    result = recall("how long do tokens last?")
+    assert paths(result) == ["current.md", "expired.md"]
+    assert "expired)" in result["summary"]
+    [successor] = recall("how long do cookies last?")["memories"]
+    assert (successor["text"], successor["replaces"]) == ("Ninety days now.", "old.md")
+    assert recall("walruses")["memories"][0]["flags"] == ["anchor-missing"]
+    assert paths(recall("how long do tokens last?", path="exp*")) == ["expired.md"]
+
+
+WORDS = 'Orders stock deadlock request worker last week in May 2024 why decide 支付 ( " * OR \0 ß İ'
+
+
+def test_any_question_gets_only_quotes_within_the_limit(project):
+    workspace = project.write(STORE).workspace()
+
+    @settings(max_examples=60)
+    @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3)), st.integers(200, 600))
+    def check(words, limit):
+        result = ask(workspace, "recall", question=" ".join(words), maxChars=limit)
+        assert len(result["summary"]) <= limit
+        grades = [memory["relevance"] for memory in result["memories"]]
+        assert grades == sorted(grades, reverse=True)
+        assert set(grades) <= {4, 5}
+        for memory in result["memories"]:
+            source = (project.root / memory["path"]).read_text(encoding="utf-8")
+            assert all(passage in source for passage in memory["text"].split(GAP))
+
+    check()

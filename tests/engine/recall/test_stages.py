@@ -1,0 +1,171 @@
+"""The stages that are pure functions of text."""
+
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memls_engine.recall import quoting
+from memls_engine.recall.intent import classify
+from memls_engine.recall.noise import clean
+from memls_engine.recall.passages import MAX_PIECE_CHARS, pieces
+from memls_engine.recall.periods import find_period
+from memls_engine.recall.question import read_question
+
+TODAY = date(2025, 3, 12)  # A Wednesday.
+
+
+@pytest.mark.parametrize(
+    ("question", "intent"),
+    [
+        ("Why did we pick Postgres over Mongo?", "decision"),
+        ("why is the cache in Redis", "decision"),
+        ("what did we decide about retries", "decision"),
+        ("为什么选择 Postgres", "decision"),
+        ("Do I prefer tabs or spaces?", "preference"),
+        ("How does Dana like her commit messages?", "preference"),
+        ("what is our naming convention", "preference"),
+        ("What happened to the staging cluster?", "event"),
+        ("When did the deploy fail?", "event"),
+        ("How does the scheduler work?", "how-it-works"),
+        ("How does error handling work?", "how-it-works"),
+        ("Why did the build fail?", "bug"),
+        ("why is checkout not working", "bug"),
+        ("How do I fix the flaky login test?", "bug"),
+        ("what is the staging hostname", "general"),
+        ("prefix_errors in the network", "general"),
+    ],
+)
+def test_intent(question, intent):
+    assert classify(question).intent == intent
+
+
+@pytest.mark.parametrize(
+    ("question", "days"),
+    [
+        ("what broke yesterday?", "2025-03-11 2025-03-11"),
+        ("this week", "2025-03-10 2025-03-12"),
+        ("last week", "2025-03-03 2025-03-11"),
+        ("last month", "2025-02-01 2025-02-28"),
+        ("last year", "2024-01-01 2024-12-31"),
+        ("in the past two weeks", "2025-02-26 2025-03-12"),
+        ("last 3 days", "2025-03-09 2025-03-12"),
+        ("two days ago", "2025-03-10 2025-03-10"),
+        ("on Monday", "2025-03-10 2025-03-10"),
+        ("in May", "2024-05-01 2024-05-31"),
+        ("in February", "2025-02-01 2025-02-28"),
+        ("since January", "2025-01-01 2025-03-12"),
+        ("in May 2023", "2023-05-01 2023-05-31"),
+        ("on 3rd of Sept, 2023", "2023-09-03 2023-09-03"),
+        ("on October 24, 2023?", "2023-10-24 2023-10-24"),
+        ("2024-02-29", "2024-02-29 2024-02-29"),
+        ("in 2022", "2022-01-01 2022-12-31"),
+        ("may I use port 2024?", None),
+        ("release 2024.3.1", None),
+        ("2025-02-30", None),
+        ("in market 5", None),
+    ],
+)
+def test_period(question, days):
+    period = find_period(question, TODAY, lambda _: False)
+    assert (period and f"{period.first} {period.last}") == days
+
+
+def test_a_month_with_no_year_is_the_latest_one_that_has_notes():
+    period = find_period("in May", TODAY, lambda period: period.holds("2021-05-09"))
+    assert period.first == date(2021, 5, 1)
+
+
+def test_three_queries():
+    question = read_question("Why did we move `chargeCard` retries to SQS?", "decision", None)
+    assert question.queries() == (
+        "we move `chargeCard` retries to SQS",
+        "chargeCard SQS",
+        "move chargeCard retries SQS decided chose because instead",
+    )
+
+
+def kept(text, kind="note"):
+    return [text[piece.start : piece.end] for piece in clean(text, kind).pieces]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Good morning!",
+        "Thanks, Dana!",
+        "- User: ok, sounds good",
+        "- Session started at 09:05",
+        "End of session.",
+        "- Still working on the cache migration",
+        "- 10:15 Running the cache tests...",
+        "Status: cache migration 60% done",
+        "Let me check the cache config.",
+        "2025-03-04 09:12:01 INFO cache warmed",
+        "[ERROR] cache miss",
+        "Tool output: 41 cache entries",
+        "===== 12 passed in 0.4s =====",
+        "<!-- session:s turn:t transcript:/x.jsonl -->",
+        "```\n$ make\nnpm WARN cache deprecated\n```",
+    ],
+)
+def test_noise_goes(line):
+    assert kept(line) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "- Decided to cache in Redis",
+        "Actually the limit is 50, not 100.",
+        "- Looking into it showed that the root cause was a stale key",
+        "Dana prefers small commits.",
+        "- Deployed 2.4 to production",
+        "Session cookies expire after a day.",
+        "The session ends when the token expires.",
+        "Running a day again is safe.",
+        "INFO lines are sampled at 1%.",
+        "Status: accepted",
+        "Great Britain",
+        "```sh\nredis-cli flushall\n```",
+    ],
+)
+def test_knowledge_stays(line):
+    assert kept(line) == [line]
+
+
+def test_output_in_a_lesson_or_a_guide_is_not_noise():
+    output = "```\n[ERROR] pool exhausted\n```"
+    assert kept(output, "lesson") == [output]
+    assert output in kept(f"This shows when the pool is too small:\n\n{output}")
+    assert output not in kept(f"Deployed 2.4.\n\n{output}", "event")
+
+
+def test_a_table_of_contents_is_noise_but_a_few_links_are_not():
+    links = [f"- [Note {number}](n{number}.md)" for number in range(9)]
+    assert kept("\n".join(links)) == []
+    assert kept("\n".join(links[:3])) == links[:3]
+
+
+MARKDOWN = st.lists(
+    st.sampled_from(
+        [*"\n\n  ", "```", "~~~", "- ", "Hi!", "A b. ", "锁。", "<!--", "-->", "x" * 700]
+    )
+).map("".join)
+
+
+@given(MARKDOWN)
+def test_pieces_are_in_order_and_hold_all_the_text(text):
+    parts = [text[piece.start : piece.end] for piece in pieces(text)]
+    assert "".join("".join(parts).split()) == "".join(text.split())
+    assert all(0 < len(part) <= MAX_PIECE_CHARS for part in parts)
+
+
+@given(MARKDOWN, st.integers(100, 900), st.data())
+def test_an_excerpt_fits_and_is_quoted(text, room, data):
+    if found := clean(text, "note").pieces:
+        starts = data.draw(st.lists(st.integers(0, len(found) - 1), unique=True))
+        quote = quoting.excerpt(text, found, tuple(range(s, s + 1) for s in starts), room)
+        assert 0 < len(quote.text) <= room
+        assert all(passage in text for passage in quote.text.split(quoting.GAP))

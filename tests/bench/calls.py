@@ -39,7 +39,7 @@ def npm_package(specifier):
 def compiler_answers(root):
     script = Path(__file__).with_name("calls_truth.cjs")
     command = ["node", script, npm_package(TYPESCRIPT), root]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return subprocess.check_output(command, text=True)
 
 
 def pairs_by_kind(root, rows):

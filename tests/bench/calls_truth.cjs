@@ -6,7 +6,7 @@ const ts = require(path.resolve(typescript));
 
 const files = ts.sys.readDirectory(path.resolve(folder), [".ts", ".tsx"]);
 const program = ts.createProgram(files, {
-  target: "esnext",
+  target: ts.ScriptTarget.ESNext,
   module: ts.ModuleKind.ESNext,
   moduleResolution: ts.ModuleResolutionKind.Bundler,
   jsx: ts.JsxEmit.Preserve,

@@ -16,6 +16,8 @@ MODULE = 1  # An import specifier.
 GLOBAL = 2  # A name that the file doesn't bind.
 TYPE_ARGUMENT = 3  # (position among the owner's type parameters, the constraint's trail)
 RECEIVER = 4  # `this` or `Self` as a result. The operand is the trail of the enclosing class.
+EITHER = 5  # Several trails, which tell something only if they all come to the same thing.
+FIRST_KNOWN = 6  # Several trails, the more exact first.
 
 UNKNOWN: Trail = ()
 NOTHING: Trail = (GLOBAL, "<nothing>")  # None, null or undefined, which agrees with any type.
@@ -33,12 +35,15 @@ ELEMENT = "<element>"
 ITEM = "<item>"
 CALLED = "<called>"
 CONSTRUCTED = "<constructed>"
+NARROWED = "<narrowed>"
 WHOLE_EXPORT = "<module.exports>"
 
 FILE_KEY = ""
 ANONYMOUS = "#"  # Starts the key of a declaration that is no symbol, and so no node.
 
 _MAX_STEPS = 40
+_MAX_OPTIONS = 4
+_MAX_BYTES = 1000
 
 
 def then(trail: Trail, *steps: object) -> Trail:
@@ -49,8 +54,15 @@ def agreed(trails: list[Trail]) -> Trail:
     """The one thing that all of several assignments, results or overloads come to."""
     if len(trails) == 1:
         return trails[0]
-    distinct = set(trails) - {NOTHING}
-    return distinct.pop() if len(distinct) == 1 else UNKNOWN
+    distinct = tuple(dict.fromkeys(trail for trail in trails if trail != NOTHING))
+    if len(distinct) == 1:
+        return distinct[0]
+    return (EITHER, distinct) if all(distinct) and 0 < len(distinct) <= _MAX_OPTIONS else UNKNOWN
+
+
+def bounded(trail: Trail) -> Trail:
+    """Variables can nest one trail in another twice over, which would double it at each line."""
+    return trail if len(marshal.dumps(trail, 2)) < _MAX_BYTES else UNKNOWN
 
 
 class Declaration(NamedTuple):

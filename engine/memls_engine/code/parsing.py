@@ -27,7 +27,7 @@ def parse_code(path: str, text: str) -> SourceFile:
         describer.identifiers(outline.file),
         text.count("\n") + (not text.endswith("\n")),
         symbols,
-        _problems(syntax.root),
+        _problems(next((piece for piece in syntax.pieces if piece.has_error), syntax.root)),
         reader_for(syntax, outline).read(),
     )
 

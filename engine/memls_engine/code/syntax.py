@@ -7,6 +7,7 @@ from pathlib import Path
 import tree_sitter
 from tree_sitter import Node
 
+from memls_engine.code.recovery import parse_in_pieces
 from memls_engine.errors import UnreadableError
 from memls_engine.workspace.languages import Language, language_of
 
@@ -29,12 +30,25 @@ class Syntax:
             raise UnreadableError("not in a known programming language")
         self.language = language
         self.source = text.encode(errors="replace")
-        self.root = tree_sitter.Parser(_grammar(language)).parse(self.source).root_node
+        parser = tree_sitter.Parser(_grammar(language))
+        self.root = parser.parse(self.source).root_node
+        is_damaged = self.root.has_error and language.family
+        self.pieces = parse_in_pieces(parser, self.source, self.root) if is_damaged else [self.root]
 
     @cached_property
     def captures(self) -> dict[str, list[Node]]:
         """By capture name, in no particular order. One pass serves symbols and graph alike."""
-        return tree_sitter.QueryCursor(_query(self.language)).captures(self.root)
+        found: dict[str, list[Node]] = {}
+        for piece in self.pieces:
+            for name, nodes in (
+                tree_sitter.QueryCursor(_query(self.language)).captures(piece).items()
+            ):
+                found.setdefault(name, []).extend(nodes)
+        return found
+
+    def token_at(self, offset: int) -> Node | None:
+        piece = next((piece for piece in self.pieces if offset < piece.end_byte), self.root)
+        return piece.descendant_for_byte_range(offset, offset + 1)
 
     def captured(self, name: str) -> list[Node]:
         """In the order of the text."""

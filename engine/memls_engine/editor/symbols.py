@@ -75,7 +75,7 @@ def symbol_at(snapshot: Snapshot, path: str, text: str, line: int, column: int) 
 def _name_at(syntax: Syntax, offset: int) -> Node | None:
     """The cursor may stand just after the name."""
     for start in (offset, max(offset - 1, 0)):
-        node = syntax.root.descendant_for_byte_range(start, start + 1)
+        node = syntax.token_at(start)
         if node and node.type.endswith(("identifier", "constant")) and not node.child_count:
             return node
     return None

@@ -29,6 +29,7 @@ def _array_of(element: Trail) -> Trail:
 
 
 _declare("callback", Declaration(result=UNKNOWN, parameters=(_FIRST,)))
+_declare("<guard>", Declaration(members={facts.NARROWED: _FIRST}))
 _declare("Same", Declaration(alias=_FIRST))
 _declare(
     "Array",
@@ -68,6 +69,7 @@ GENERICS = {
             "Array": "Array ReadonlyArray Set ReadonlySet Iterable AsyncIterable IterableIterator",
             "Map": "Map ReadonlyMap WeakMap Record",
             "Promise": "Promise PromiseLike",
+            "<guard>": "<guard>",
             "Same": "Partial Required Readonly NonNullable Pick Omit",
         }
     ),

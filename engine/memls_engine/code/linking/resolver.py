@@ -74,6 +74,9 @@ class Resolver:
         if isinstance(operand, tuple):
             if root == facts.RECEIVER:
                 return (context and context.receiver) or self._evaluate(path, operand, None)
+            if root != facts.TYPE_ARGUMENT:
+                options = [self._evaluate(path, option, context) for option in operand]
+                return _common(options) if root == facts.EITHER else _first_known(options)
             position, constraint = operand
             given = context.arguments[position : position + 1] if context else ()
             if given and given[0].kind is not Kind.UNKNOWN:
@@ -270,6 +273,22 @@ class Resolver:
             return None
         origin = find_passed_on(self._sources, self._family, path, name)
         return origin and self._evaluate(*origin, None)
+
+
+def _common(options: list[Value]) -> Value:
+    first = options[0]
+    if all(option == first for option in options):
+        return first
+    if all(option.kind is Kind.BUILT_IN or option.path == PRELUDE_PATH for option in options):
+        return BUILT_IN
+    return (
+        Value(*first[:3]) if all(option[:3] == first[:3] for option in options) else UNKNOWN_VALUE
+    )
+
+
+def _first_known(options: list[Value]) -> Value:
+    known = (option for option in options if option.kind not in (Kind.UNKNOWN, Kind.NO_MEMBER))
+    return next(known, UNKNOWN_VALUE)
 
 
 def _class_of(value: Value) -> Value:

@@ -63,3 +63,4 @@
 (new_expression constructor: (_) @call)
 [(primary_expression/identifier) (shorthand_property_identifier) (this)] @reference
 (decorator [(identifier) @reference (member_expression object: (identifier) @reference)])
+(binary_expression left: (identifier) operator: "instanceof") @narrowing

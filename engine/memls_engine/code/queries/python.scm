@@ -33,3 +33,5 @@
 (yield) @return
 (call function: (_) @call)
 (primary_expression/identifier) @reference
+((call function: (identifier) @_test arguments: (argument_list . (identifier))) @narrowing
+  (#eq? @_test "isinstance"))

@@ -31,3 +31,5 @@
 (type_identifier) @reference
 (nested_type_identifier) @reference
 (type_query (identifier) @reference)
+((call_expression function: (identifier) @_test arguments: (arguments . (identifier))) @narrowing
+  (#match? @_test "^is[A-Z_]"))

@@ -48,6 +48,9 @@ class PythonBindings(PythonExpressions, ABC):
             self._bind(node, UNKNOWN)
         for node in captured("return"):
             self.scope_at(node.start_byte).nearest("function").returns.append(node)
+        for test in captured("narrowing"):
+            arguments = parts(test.child_by_field_name("arguments"))
+            self.narrow(test, arguments[0], (self.type, arguments[-1], ()))
         return stars
 
     def decorators(self, function: Node) -> list[str]:
@@ -131,10 +134,17 @@ class PythonBindings(PythonExpressions, ABC):
                 name = name.partition(".")[0]
                 trail = facts.MODULE, name
             variable = self.scope_at(statement.start_byte).variable(name)
-            variable.role = "import"
-            variable.sources.append(trail)
+            if not self._is_always_defined(variable):
+                variable.role = "import"
+                variable.sources.append(trail)
         is_star = statement.children[-1].type == "wildcard_import"
         return [(facts.MODULE, module)] if is_star else []
+
+    def _is_always_defined(self, variable: Variable) -> bool:
+        """Unlike a fallback under `except ImportError:`, which leaves the name in doubt."""
+        definition = self.outline.definitions.get(variable.key or "")
+        holder = definition and definition.parts[-1].last.parent
+        return holder is not None and holder.type == "module"
 
     def _use_import(self, node: Node, trail: Trail, module: str) -> None:
         self.imported[node.start_byte] = trail

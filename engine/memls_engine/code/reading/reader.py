@@ -10,13 +10,15 @@ from tree_sitter import Node
 from memls_engine.code import facts
 from memls_engine.code.facts import UNKNOWN, Declaration, Declarations, Facts, Trail, then
 from memls_engine.code.outline import Outline
-from memls_engine.code.reading.scopes import Scope, Variable
+from memls_engine.code.reading.narrowing import ranges_where_true
+from memls_engine.code.reading.scopes import Scope, Source, Variable
 from memls_engine.code.regions import Regions
 from memls_engine.code.syntax import Syntax, unwrap
 
 # An expression, or a nest of scopes, that goes deeper is unknown.
 _MAX_DEPTH = 48
 _MAX_SCOPES = 200
+_MAX_NARROWINGS = 100
 
 _NAME = rb"[\w$#\x80-\xff]+"
 _DOTTED = re.compile(rb"%s(?:[!?]?\.%s)*" % (_NAME, _NAME))
@@ -91,7 +93,21 @@ class Reader(ABC):
     def name(self, node: Node) -> Trail:
         name = self.text(node)
         variable = self.lookup(name, node.start_byte)
-        return variable.trail() if variable else (facts.GLOBAL, name)
+        return variable.trail_at(node.start_byte) if variable else (facts.GLOBAL, name)
+
+    def narrow(self, test: Node, subject: Node, source: Source) -> None:
+        """Give a local variable another type wherever the test has passed. Bind names first."""
+        variable = self.lookup(self.text(subject), subject.start_byte)
+        if variable is None or variable.key or len(variable.sources) > 1:
+            return
+        ranges = tuple((start, end, source) for start, end in ranges_where_true(test))
+        variable.narrowings = (ranges + variable.narrowings)[:_MAX_NARROWINGS]
+
+    def typed_as(self, trail: Trail) -> Trail:
+        """Something with the same members, which is not that very function or class."""
+        if not trail or isinstance(trail[-1], tuple):
+            return trail
+        return self.anonymous((trail,), lambda: Declaration(value=trail))
 
     def anonymous(self, identity: object, declare: Callable[[], Declaration]) -> Trail:
         """A declaration that is no symbol, such as a function type or an object literal."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from memls_engine.code.facts import DECLARED, UNKNOWN, Trail, agreed, then
+from memls_engine.code.facts import DECLARED, FIRST_KNOWN, UNKNOWN, Trail, agreed, bounded, then
 
 # A way to read a node, the node, and the steps from there: `for x in xs` is (value, xs, ELEMENT).
 Source = tuple[Callable[[Node], Trail], Node, Trail] | Trail
@@ -13,13 +13,14 @@ Role = Literal["local", "parameter", "receiver", "import", "type-parameter"]
 
 
 class Variable:
-    __slots__ = ("_held", "annotation", "key", "role", "sources")
+    __slots__ = ("_held", "annotation", "key", "narrowings", "role", "sources")
 
     def __init__(self, role: Role = "local") -> None:
         self.role = role
         self.key: str | None = None  # Set if the variable is a symbol.
         self.annotation: Source | None = None
         self.sources: list[Source] = []
+        self.narrowings: tuple[tuple[int, int, Source], ...] = ()  # Start, end, and type there.
         self._held: Trail | None = None
 
     def trail(self) -> Trail:
@@ -28,12 +29,18 @@ class Variable:
             return self.held()
         return DECLARED, self.key
 
+    def trail_at(self, offset: int) -> Trail:
+        for start, end, source in self.narrowings:
+            if start <= offset < end:
+                return FIRST_KNOWN, (read(source), self.trail())
+        return self.trail()
+
     def held(self) -> Trail:
         """The declared type, else what every assignment agrees on."""
         if self._held is None:
             self._held = UNKNOWN  # For `node = node.next`.
             sources = self.sources if self.annotation is None else [self.annotation]
-            self._held = agreed([read(source) for source in sources])
+            self._held = bounded(agreed([read(source) for source in sources]))
         return self._held
 
 

@@ -1,12 +1,13 @@
 """Every way in which JavaScript and TypeScript give a name a value, but for imports."""
 
 from abc import ABC
+from collections.abc import Callable
 
 from tree_sitter import Node
 
 from memls_engine.code import facts
 from memls_engine.code.facts import UNKNOWN, Trail
-from memls_engine.code.reading.scopes import Role, Scope, Source, Variable, further
+from memls_engine.code.reading.scopes import Role, Scope, Source, Variable, further, read
 from memls_engine.code.reading.script_expressions import ScriptExpressions, has_keyword
 from memls_engine.code.reading.script_types import FUNCTION_VALUES, declared_parameters
 from memls_engine.code.syntax import parts, unwrap
@@ -32,6 +33,12 @@ class ScriptBindings(ScriptExpressions, ABC):
         for node in captured("return"):
             # In `return () => 1` the function's own scope starts where the value does.
             self.scope_at(node.start_byte - 1).nearest("function").returns.append(node)
+        for test in captured("narrowing"):
+            first, *_, last = parts(test)
+            if test.type == "binary_expression":
+                self.narrow(test, first, (self.value, last, (facts.INSTANCE,)))
+            else:
+                self.narrow(test, parts(last)[0], (self.value, test, (facts.NARROWED,)))
 
     def _bind_own_names(self, scope: Scope) -> None:
         node = scope.node
@@ -71,7 +78,7 @@ class ScriptBindings(ScriptExpressions, ABC):
             if annotation := parameter.child_by_field_name("type"):
                 source = self.type, annotation, ()
             elif default := parameter.child_by_field_name("value"):
-                source = self.value, default, ()
+                source = self._type_of, default, ()
             else:
                 source = self.expected, scope.node, (position,)
             for variable in self._bind(pattern, scope, source, "parameter"):
@@ -105,6 +112,9 @@ class ScriptBindings(ScriptExpressions, ABC):
             if definition := self.outline.by_node.get(node.id):
                 variable.key = definition.key
 
+    def _type_of(self, value: Node) -> Trail:
+        return self.typed_as(self.value(value))
+
     def _is_loaded(self, value: Node) -> bool:
         value = unwrap(value)
         if value.type in ("member_expression", "await_expression"):
@@ -115,7 +125,7 @@ class ScriptBindings(ScriptExpressions, ABC):
         target, *_, value = node.children
         if target.type == "identifier":
             if variable := self.lookup(self.text(target), target.start_byte):
-                variable.sources.append((self.value, value, ()))
+                self._reassign(variable, value)
         elif target.type == "member_expression" and target.children[0].type == "this":
             scope = self.this_scope(target.start_byte)
             if scope.node.type == "method_definition" and scope.parent:
@@ -125,6 +135,16 @@ class ScriptBindings(ScriptExpressions, ABC):
             for name, _ in _destructured(self, target, UNKNOWN):
                 if variable := self.lookup(self.text(name), name.start_byte):
                     variable.sources.append(UNKNOWN)
+
+    def _reassign(self, variable: Variable, value: Node) -> None:
+        """In TypeScript the first value sets the type for good. In JavaScript nothing does."""
+        first = variable.sources[0] if variable.sources else facts.NOTHING
+        if variable.annotation is None and self.syntax.language.name != "javascript":
+            variable.annotation = (self._first_type(first), value, ()) if _has_type(first) else None
+        variable.sources.append((self.value, value, ()))
+
+    def _first_type(self, first: Source) -> Callable[[Node], Trail]:
+        return lambda _: self.typed_as(read(first))
 
     def _bind(
         self, pattern: Node | None, scope: Scope, source: Source, role: Role = "local"
@@ -164,6 +184,11 @@ def _destructured(
         elif node.type == "rest_pattern":
             pending.append((node.children[-1], source))
     return found
+
+
+def _has_type(source: Source) -> bool:
+    node = source[1] if source else None
+    return isinstance(node, Node) and node.type not in ("null", "undefined")
 
 
 def _is_property(parameter: Node) -> bool:

@@ -46,7 +46,7 @@ class ScriptModules(ScriptBindings, ABC):
         exports: dict[str, list[Trail]] = {}
         stars = []
         for statement in self.syntax.captured("export"):
-            if statement.parent != self.syntax.root:
+            if statement.parent and statement.parent.parent:
                 continue
             source = statement.child_by_field_name("source")
             module = self.use_module(source, self.member_name(source)) if source else None

@@ -47,7 +47,13 @@ class ScriptTypes(Reader, ABC):
             "function_type": lambda node: self.function_type([node]),
             "object_type": self._object_type,
             "lookup_type": self._lookup_type,
-            "type_query": lambda node: self.value(node.children[-1]),
+            "type_query": lambda node: self.typed_as(self.value(node.children[-1])),
+            "type_predicate_annotation": self._union,
+            "type_predicate": lambda node: (
+                facts.GLOBAL,
+                "<guard>",
+                (self.type(node.children[-1]),),
+            ),
             "this_type": lambda node: (facts.RECEIVER, self.own_instance(node.start_byte)),
         }
 
@@ -144,8 +150,9 @@ def is_this_parameter(parameter: Node) -> bool:
 
 def _common(results: list[Trail]) -> Trail:
     """Overloads that return one class with various type arguments still return that class."""
-    if exact := agreed(results):
-        return exact
-    if all(len(trail) > 2 and isinstance(trail[-1], tuple) for trail in results):
-        return then(agreed([trail[:-1] for trail in results]), facts.INSTANCE)
-    return UNKNOWN
+    classes = {
+        trail[:-1] if trail and isinstance(trail[-1], tuple) else UNKNOWN for trail in results
+    }
+    if len(set(results)) > 1 and len(classes) == 1 and len(named := classes.pop()) > 1:
+        return then(named, facts.INSTANCE)
+    return agreed(results)

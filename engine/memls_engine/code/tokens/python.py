@@ -2,6 +2,7 @@
 
 from inspect import cleandoc
 from itertools import groupby
+from string import ascii_letters
 
 from tree_sitter import Node
 
@@ -74,7 +75,7 @@ class PythonTokeniser(GroupingTokeniser):
         prefix = self._prefix(inside[0])
         if prefix not in ("", "r"):
             return None
-        start, end = inside[0].children[0].end_byte, inside[0].children[-1].start_byte
+        start, end = self._between_quotes(inside[0])
         written = cleandoc(self.syntax.source[start:end].decode())
         text = "\n".join(line.rstrip() for line in written.split("\n"))
         return '"' + (text if prefix else unescaped(text)).strip()
@@ -145,16 +146,18 @@ class PythonTokeniser(GroupingTokeniser):
         pieces: list[Node | str] = [*sorted(flavour)]
         contents = (piece for literal in literals for piece in self._contents(literal))
         for is_text, run in groupby(contents, lambda piece: isinstance(piece, str)):
-            pieces += ['"' + "".join(map(str, run))] if is_text else run
+            group = list(run)
+            pieces += ['"' + "".join(map(str, group))] if is_text else group
         return pieces or ['"']
 
     def _contents(self, literal: Node) -> Pieces:
         prefix = self._prefix(literal)
         pieces: list[Node | str] = []
-        start = literal.children[0].end_byte
+        start, end = self._between_quotes(literal)
         for border in literal.children[1:]:
             if border.type in ("interpolation", "string_end"):
-                text = self.syntax.source[start : border.start_byte].decode()
+                stop = border.start_byte if border.type == "interpolation" else end
+                text = self.syntax.source[start:stop].decode()
                 if "f" in prefix or "t" in prefix:
                     text = text.replace("{{", "{").replace("}}", "}")
                 text = text if "r" in prefix else unescaped(text, is_bytes="b" in prefix)
@@ -167,6 +170,12 @@ class PythonTokeniser(GroupingTokeniser):
         if any(child.type == "=" for child in inside):  # `{x = }` prints its own spaces.
             return [self.syntax.text(node)]
         return [self.syntax.text(n) if n.type == "format_specifier" else n for n in inside]
+
+    def _between_quotes(self, literal: Node) -> tuple[int, int]:
+        """The grammar counts a raw string's last escape as part of the closing quote."""
+        opening = literal.children[0]
+        quotes = self.syntax.text(opening).lstrip(ascii_letters)
+        return opening.end_byte, literal.end_byte - len(quotes)
 
     def _prefix(self, literal: Node) -> str:
         return self.syntax.text(literal.children[0]).lower().strip("'\"u")

@@ -127,6 +127,8 @@ class _Rewriter:
         if f"/{name_key(new)}".endswith(f"/{key}") and not namesakes:
             return written
         name = "/".join(names) if "/" in key or namesakes else names[-1]
+        if written.startswith("/") or (namesakes and len(names) == 1):
+            name = "/" + "/".join(names)
         return name if has_note_extension(written) else without_note_extension(name)
 
     def _moved(self, path: str) -> str:

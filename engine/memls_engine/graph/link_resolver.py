@@ -142,6 +142,8 @@ class Resolver:
         folder, top = posixpath.dirname(source), self.disk.top_of(source)
         if name.startswith(("./", "../")):
             return self._at(source, folder, name) or Resolution("missing-file")
+        if name.startswith("/") and (found := self._at(source, top, name.lstrip("/"))):
+            return found
         key = name_key(name.lstrip("/"))
         by_file_name = [note.path for note in notes_named(self.snapshot, last_name_key(name))]
         by_any_name = [note.path for note in notes_named(self.snapshot, key)]

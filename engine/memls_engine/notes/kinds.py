@@ -2,7 +2,13 @@
 
 from collections.abc import Iterable
 
-from memls_engine.notes.frontmatter.entries import Frontmatter, entry_text, plain_key, quoted
+from memls_engine.notes.frontmatter.entries import (
+    Frontmatter,
+    entry_text,
+    first_word,
+    plain_key,
+    quoted,
+)
 from memls_engine.notes.origins import Origin
 
 KINDS = ("decision", "preference", "lesson", "fact", "how-to", "event", "note")
@@ -26,13 +32,13 @@ def stated_kind(keys: Frontmatter, origin: Origin, tags: Iterable[str]) -> str |
     if not keys and origin.format != "nt":
         return None
     if entry := keys.last("kind"):
-        word = plain_key(entry_text(entry))
+        word = _word(entry_text(entry))
         if word in _KNOWN:
             return _KNOWN[word]
         # Other tools have a `kind` too, so only a near miss is worth a warning.
         if meant := near_miss(word, KINDS):
             keys.warn(entry, f"{quoted(entry_text(entry))} is not a kind: did you mean {meant}?")
-    word = plain_key(keys.text("type") or "")
+    word = _word(keys.text("type") or "")
     kind = _TYPES.get(origin.format, {}).get(word) or _KNOWN.get(word)
     return kind or (_nt_kind(origin, tags) if origin.format == "nt" else None)
 
@@ -45,6 +51,11 @@ def near_miss(word: str, choices: Iterable[str]) -> str | None:
         if sorted(shorter) == sorted(longer) or (len(shorter) > 4 and shorter in less_one):
             return choice
     return None
+
+
+def _word(text: str) -> str:
+    """`How to.` is `howto`."""
+    return first_word(plain_key(text))
 
 
 def _nt_kind(origin: Origin, tags: Iterable[str]) -> str | None:

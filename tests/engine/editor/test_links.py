@@ -145,6 +145,13 @@ def test_a_wiki_link_gets_a_folder_when_the_new_name_is_taken(project):
     assert renamed(project, files, {"x/old.md": "x/taken.md"}) == {"a.md": "[[x/taken]]"}
 
 
+def test_a_wiki_link_to_the_top_folder_is_not_caught_by_a_nearer_namesake(project):
+    files = {"x/a.md": "[[old]]", "old.md": "", "x/taken.md": ""}
+    assert renamed(project, files, {"old.md": "taken.md"}) == {"x/a.md": "[[/taken]]"}
+    edges = ask(project.workspace(), "show", id="x/a.md")["edges"]
+    assert [edge["to"] for edge in edges] == ["taken.md"]
+
+
 def test_renaming_a_source_file(project):
     files = {"a.md": "[x](src/a.py#L1) [y](src/a.py:1)", "src/a.py": "x = 1\n"}
     assert renamed(project, files, {"src/a.py": "b.py"}) == {"a.md": "[x](b.py#L1) [y](b.py:1)"}

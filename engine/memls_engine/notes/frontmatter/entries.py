@@ -1,6 +1,7 @@
 """What frontmatter holds, the same for YAML, TOML, JSON and lines read one by one."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -129,7 +130,7 @@ def entry_text(entry: Entry) -> str:
 
 
 def first_word(text: str) -> str:
-    match = re.search(r"\w[\w-]*", text)
+    match = re.search(r"\w[\w-]*", unicodedata.normalize("NFKC", text))
     return match[0].lower() if match else ""
 
 

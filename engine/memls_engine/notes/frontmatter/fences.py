@@ -41,7 +41,7 @@ def find_unclosed_block(note: str) -> Block | None:
     lines = note[opening.end() :].split("\n")
     text = "\n".join(lines[: _body_start(lines)])
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
-    if not _SURE_KEY.match(first) and not (_KEY.match(lines[0]) and _SURE_KEY.search(text)):
+    if not _SURE_KEY.match(first) and not (lines[0].strip() and _SURE_KEY.search(text)):
         return None
     return _block(note, opening, opening.end() + len(text), body_start=0)
 
@@ -66,7 +66,8 @@ def _is_frontmatter(text: str) -> bool:
         return not text.strip() or not set_apart
     if _KEY.match(lines[0]):
         return not set_apart or bool(_SURE_KEY.search(text)) or lines[0].startswith("{")
-    return not set_apart and bool(_SURE_KEY.search(text))
+    touches_a_fence = not (text.startswith("\n") and text.endswith("\n\n"))
+    return touches_a_fence and bool(_SURE_KEY.search(text))
 
 
 def _runs_into_body(block: Block) -> bool:

@@ -16,29 +16,35 @@ from memls_engine.text.terms import analyse, is_unspaced, joined, name_term, ste
 JUDGED_OF_A_KIND = 8
 MOST_MATCHES = 600
 MOST_TITLES_OF_A_WORD = 60
+MOST_TITLES_IN_PROSE = 6
 RARE_PASSAGES = 3
 _CORE_DISCOUNT = 0.5
 
 
 class Candidate(NamedTuple):
     passage: Passage
-    strength: float
     subject: Subject
+    strength: float
+    quote: str
+    from_start: bool
 
 
 def candidates(snapshot: Snapshot, subject: Subject, not_in: str, enough: int) -> list[Candidate]:
     """Titles first; the bodies are read only if the titles don't give `enough`."""
     if not subject.parts or (subject.is_everyday and not (subject.owners or subject.is_symbol)):
         return []
-    found = _judged(subject, _in_heads(snapshot, subject, not_in))
-    if sum(candidate.strength > evidence.AS_CODE for candidate in found) < enough:
+    heads = _in_heads(snapshot, subject, not_in)
+    found = _judged(subject, heads)
+    if _is_template_heading(subject, heads):
+        return [candidate for candidate in found if candidate.passage.is_lead]
+    if sum(candidate.strength >= evidence.NAMED for candidate in found) < enough:
         found += _in_bodies(snapshot, subject, not_in)
     if not found and (core := subject.core()):
         titled = _judged(core, _in_heads(snapshot, core, not_in))
         found = [
             candidate._replace(strength=candidate.strength * _CORE_DISCOUNT)
             for candidate in titled
-            if candidate.strength > evidence.AS_CODE
+            if candidate.strength > evidence.AS_CODE and candidate.passage.is_lead
         ]
     return found
 
@@ -66,14 +72,27 @@ def _in_heads(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Passage
     whole = naming.any_phrase(WHOLE_NAMES, [[name_term(name)] for name in names])
     passages = matching(snapshot, whole, not_in, MOST_MATCHES) or []
     if not subject.is_everyday:
-        most = MOST_TITLES_OF_A_WORD if subject.is_plain else MOST_MATCHES
+        most = MOST_MATCHES
+        if subject.is_plain:
+            most = MOST_TITLES_IN_PROSE if subject.is_ordinary_prose else MOST_TITLES_OF_A_WORD
         passages += matching(snapshot, _as_words(HEADS, subject), not_in, most) or []
     return passages
 
 
+def _is_template_heading(subject: Subject, passages: list[Passage]) -> bool:
+    """A heading that note after note has, such as "Rollout plan", is a part of their form."""
+    if subject.is_symbol or not (subject.is_plain or subject.in_prose):
+        return False
+    headed = (p for p in passages if not p.is_lead and subject.pattern.fullmatch(p.names[0]))
+    return len({passage.note_title for passage in headed}) > RARE_PASSAGES
+
+
 def _in_bodies(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Candidate]:
-    passages = naming.mentioning_passages(snapshot, [subject.spelling], JUDGED_OF_A_KIND, not_in)
-    rare = False
+    passages, rare = [], False
+    if not subject.is_ordinary_prose:
+        passages = naming.mentioning_passages(
+            snapshot, [subject.spelling], JUDGED_OF_A_KIND, not_in
+        )
     if subject.is_plain:
         if subject.owners:
             qualified = [
@@ -102,7 +121,7 @@ def _as_words(columns: str, subject: Subject) -> str:
 
 def _judged(subject: Subject, passages: list[Passage], rare: bool = False) -> list[Candidate]:
     judged = (
-        Candidate(passage, evidence.strength(subject, passage, rare=rare), subject)
+        Candidate(passage, subject, *evidence.weigh(subject, passage, rare=rare))
         for passage in dict.fromkeys(passages)
     )
     return [candidate for candidate in judged if candidate.strength]

@@ -4,6 +4,8 @@ A workspace can't teach this: in a small one `data` is as rare as `Nightowl`. No
 may well be about (pool, invoice, cache, session) are left out on purpose.
 """
 
+from functools import lru_cache
+
 from memls_engine.text.english import IRREGULAR_FORMS, STOP_WORDS
 from memls_engine.text.terms import split_identifier
 
@@ -46,6 +48,9 @@ _NAMES_IN_CODE = """
     vector version view warn warning wrap wrapper write writer zip
     console_log file_name file_path for_each get_attr has_attr index_of is_empty key_error set_attr
     starts_with ends_with to_string type_error value_error value_of class_name user_id
+    assertion_error attribute_error import_error index_error os_error range_error runtime_error
+    set_timeout clear_timeout array_buffer array_list hash_map hash_set unique_ptr shared_ptr
+    iterable awaitable promise async_iterable async_iterator date_time
 """
 
 _ENGLISH = """
@@ -86,10 +91,12 @@ _ENGLISH = """
     two typical typically under understand unique unlike upon usage useful usual usually valid
     various versus via wait walk want watch way week welcome well went whatever whenever whole wide
     within without word work world worse worth wrong year yes yesterday yet yourself zero
+    access advantage alternative appendix backward benefit contents desirable disadvantage drawback
+    explanation faq history implement implementation license may motivation rationale
     一个 一些 不是 不能 他们 但是 使用 可以 因为 如何 如果 已经 我们 所以 数据 文件 方法 时候 没有
     这个 这样 进行 通过 问题 需要 什么 以及 或者 例如 说明 注意 内容 结果
-    これ それ ここ こと もの ため よう する した して します です ます ある いる ない から まで ついて
-    データ 場合 問題 必要 하는 있는 있다 없다 그리고 하지만 데이터 사용 문제
+    これ それ ここ こと もの ため よう する した して します です ます ある いる ない から
+    まで ついて データ 場合 問題 必要 하는 있는 있다 없다 그리고 하지만 데이터 사용 문제
 """
 
 _EVERYDAY = STOP_WORDS | {
@@ -110,6 +117,7 @@ _ENDINGS = (
 )
 
 
+@lru_cache(maxsize=4096)
 def is_everyday(name: str) -> bool:
     """Whether a word or an identifier is one that any project might use for anything."""
     parts = [part for part in split_identifier(name) if not part.isdigit()]

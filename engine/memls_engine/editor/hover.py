@@ -13,9 +13,10 @@ from memls_engine.editor.terms import Term, alias_inside, term_at
 from memls_engine.graph.anchors import anchored_to_name, memories_about
 from memls_engine.index.anchors import stale_flags
 from memls_engine.index.naming import Standing, standing_of
-from memls_engine.index.nodes import NodeRow, nodes_by_slot, nodes_of_file, section_text
+from memls_engine.index.nodes import NodeRow, nodes_by_slot, section_text
+from memls_engine.index.previews import text_below
 from memls_engine.index.projects import project_of
-from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.slots import file_of, root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.search.aliases import AliasEntry
 
@@ -90,14 +91,7 @@ def opening(snapshot: Snapshot, row: NodeRow, subject: Subject | None = None) ->
     """How a node begins. A heading with no text of its own is told by what stands under it."""
     description = standing_of(snapshot, row.slot).description
     text = f"{description}\n\n{section_text(snapshot, row.slot)[0]}"
-    if found := excerpt(text, subject.pattern if subject and subject.parts else None):
-        return found
-    below = [later for later in nodes_of_file(snapshot, row.path) if later.slot > row.slot]
-    for later in below[:2]:
-        if later.parent is not None and later.parent >= row.slot:
-            if found := excerpt(section_text(snapshot, later.slot)[0]):
-                return found
-    return ()
+    return excerpt(text, subject and subject.pattern) or excerpt(text_below(snapshot, row.slot))
 
 
 def _entries(snapshot: Snapshot, name: str) -> list[AliasEntry]:
@@ -164,15 +158,22 @@ def _best(snapshot: Snapshot, choices: list[_Choice], path: str) -> list[_Choice
         choices = [
             choice
             for choice in choices
-            if choice.row != best.row and not (whole_note and choice.row.path == best.row.path)
+            if not (_repeats(choice, best) or (whole_note and choice.row.path == best.row.path))
         ]
     return chosen
+
+
+def _repeats(one: _Choice, other: _Choice) -> bool:
+    """The same section, or a copy of it in another file."""
+    if one.found and other.found and one.found.quote and one.row.title == other.row.title:
+        return one.found.quote == other.found.quote or one.row == other.row
+    return one.row == other.row
 
 
 def _memories(snapshot: Snapshot, chosen: list[_Choice]) -> tuple[Memory, ...]:
     if not chosen:
         return ()
-    roots = [first_slot(file_of(choice.row.slot)) for choice in chosen]
+    roots = [root_of(choice.row.slot) for choice in chosen]
     stale = stale_flags(snapshot, roots)
     return tuple(
         _memory(snapshot, choice, stale.get(root, ()))
@@ -190,10 +191,7 @@ def _memory(snapshot: Snapshot, choice: _Choice, stale: tuple[str, ...]) -> Memo
     if passage.shown != passage.node:
         quoted = opening(snapshot, row, found.subject)
         return Memory(node, None, quoted, row.date, flags, one_line(passage.note_title))
-    if found.strength > evidence.IN_TITLE - 20:
-        quoted = opening(snapshot, row)
-    else:
-        quoted = excerpt(f"{passage.description}\n\n{passage.text}", found.subject.pattern)
+    quoted = () if found.from_start else excerpt(found.quote, found.subject.pattern)
     is_own_title = name_key(passage.note_title) == name_key(row.title)
     note_title = None if is_own_title else one_line(passage.note_title)
     return Memory(node, note_title, quoted or opening(snapshot, row), row.date, flags, None)

@@ -2,17 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from memls_engine.editor.everyday import is_everyday
 from memls_engine.text.english import STOP_WORDS
 from memls_engine.text.terms import is_unspaced, split_identifier
 
-# A letter, digit or underscore of a script that has word borders.
-_IN_WORD = r"[^\W\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7af]"
+# Not `\w`, or the `API` of `重构API网关` would have no borders. Wide ranges are slow to compile.
+_LATIN = r"(?-i:[0-9A-Z_a-z\xc0-\xff])"
 _BETWEEN_WORDS = r"(?:(?:s|e?d|ing)?\s+(?:(?:the|an?|of|its|per)\s+)?|[_.-]*)"
 
 
+@lru_cache(maxsize=2048)
 def name_key(name: str) -> str:
     """The same for `rateLimit`, `RATE_LIMIT` and "rate limit"."""
     return "".join(split_identifier(name))
@@ -23,8 +24,10 @@ class Subject:
     spelling: str
     in_prose: bool = False  # Written as a word of a sentence, not as code.
     is_symbol: bool = False  # It is defined in the workspace.
+    is_foreign: bool = False  # It comes from a dependency or the language.
     owners: frozenset[str] = frozenset()  # The keys of its class, module or receiver.
     rivals: frozenset[str] = frozenset()  # The owners of other symbols with this name.
+    is_contested: bool = False  # A text that names a rival and no owner means the rival's.
     needs_owner: bool = False  # The name alone could as well mean something else.
 
     @cached_property
@@ -43,6 +46,11 @@ class Subject:
         return self.is_everyday or len(self.parts) == 1
 
     @cached_property
+    def is_ordinary_prose(self) -> bool:
+        """Words of a sentence that nothing in their spelling marks as a name."""
+        return self.in_prose and self.spelling.islower() and "_" not in self.spelling
+
+    @cached_property
     def reads_as_any_sentence(self) -> bool:
         """Like `new_value` or `is_pooled`, whose words turn up together by chance."""
         telling = [part for part in self.parts if part not in STOP_WORDS]
@@ -58,7 +66,8 @@ class Subject:
         either = f"(?:{re.escape(self.spelling)}|{words})"
         if is_unspaced(self.spelling) or is_unspaced(last):
             return re.compile(either, re.IGNORECASE)
-        return re.compile(f"(?<!{_IN_WORD}){either}(?!{_IN_WORD})", re.IGNORECASE)
+        letter = _LATIN if last.isascii() else r"\w"
+        return re.compile(f"(?<!{letter}){either}(?!{letter})", re.IGNORECASE)
 
     def core(self) -> "Subject | None":
         """`payment gateway` for `createPaymentGatewayClient`: two or more words of substance."""

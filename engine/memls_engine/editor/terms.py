@@ -1,5 +1,6 @@
 """Which term a cursor is on: an identifier and the symbol behind it, or a phrase in prose."""
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -45,6 +46,8 @@ def term_at(snapshot: Snapshot, path: str, text: str, line: int, column: int) ->
             return _by_name(snapshot, word, qualifier, in_prose=False)
         return _unrelated_to_symbols(snapshot, word, qualifier, referent.status == "external")
 
+    if words.is_in_address(written, word):
+        return None
     phrases = words.phrases_around(written, near, word, column)
     if phrase := _aliased(snapshot, phrases) or _titled(snapshot, phrases, word, path):
         return Term(phrase, Subject(phrase.text, in_prose=True))
@@ -70,8 +73,15 @@ def _of_symbol(snapshot: Snapshot, word: Word, symbol: str, qualifier: str | Non
     namesakes = naming.symbols_named(snapshot, name, _MOST_NAMESAKES)
     owners = _owners(symbol) | _keys(qualifier)
     rivals = _class_keys(namesakes) - owners
-    ambiguous = bool(classes) and len(namesakes) > 1 and len(split_identifier(name)) == 1
-    return Term(word, Subject(name, False, True, owners, rivals, ambiguous), symbol)
+    subject = Subject(
+        name,
+        is_symbol=True,
+        owners=owners,
+        rivals=rivals,
+        is_contested=bool(classes and rivals),
+        needs_owner=bool(classes) and len(namesakes) > 1 and _is_one_word(name),
+    )
+    return Term(word, subject, symbol)
 
 
 def _by_name(snapshot: Snapshot, word: Word, qualifier: str | None, in_prose: bool) -> Term:
@@ -87,7 +97,8 @@ def _by_name(snapshot: Snapshot, word: Word, qualifier: str | None, in_prose: bo
     if len(namesakes) == 1 and not ordinary:
         return _of_symbol(snapshot, word, namesakes[0], qualifier)
     rivals = _class_keys(namesakes) - owners if len(namesakes) > 1 else frozenset()
-    return Term(word, Subject(word.text, subject.in_prose, owners=owners, rivals=rivals))
+    needs_owner = bool(owners) and _is_one_word(word.text)
+    return Term(word, replace(subject, rivals=rivals, needs_owner=needs_owner))
 
 
 def _unrelated_to_symbols(
@@ -96,8 +107,12 @@ def _unrelated_to_symbols(
     """A local variable, or a name from a dependency: no symbol of the workspace is meant."""
     owners = _keys(qualifier)
     rivals = _class_keys(naming.symbols_named(snapshot, word.text, _MOST_NAMESAKES)) - owners
-    needs_owner = external and bool(owners) and len(split_identifier(word.text)) == 1
-    return Term(word, Subject(word.text, owners=owners, rivals=rivals, needs_owner=needs_owner))
+    subject = Subject(word.text, is_foreign=external, owners=owners, rivals=rivals)
+    return Term(word, replace(subject, needs_owner=bool(owners) and _is_one_word(word.text)))
+
+
+def _is_one_word(name: str) -> bool:
+    return len(split_identifier(name)) == 1
 
 
 def _owners(symbol: str) -> frozenset[str]:
@@ -149,12 +164,12 @@ def _part_of_title(snapshot: Snapshot, phrases: list[Word], path: str) -> Word |
     for phrase in phrases:
         length = len(phrase.text)
         held = (name for name in names if phrase.text in name)
-        if length > 1 and not is_everyday(phrase.text):
-            if any(length > 2 or length * 5 >= len(name) for name in held):
-                return phrase
+        is_much = any(length > 2 or length * 5 >= len(name) for name in held)
+        if is_much and not is_everyday(phrase.text):
+            return phrase
     return None
 
 
 def _names_in(snapshot: Snapshot, query: str, path: str) -> list[str]:
     passages = matching(snapshot, query, path, MOST_MATCHES) or []
-    return [name for p in passages for name in (*p.title.split("\n"), *p.aliases, *p.tags)]
+    return [name for p in passages for name in (*p.names, *p.tags)]

@@ -14,6 +14,7 @@ _MOST_WORDS = 6
 _MOST_RUNS = 36
 _MOST_UNSPACED_CHARS = 16
 _QUALIFIER = re.compile(r"\b(\w+)(?:\(\))?(?:[?!]?\.|::|->|#)$")
+_OPEN_ADDRESS = re.compile(r"(?:://|\]\()[^\s()]*$")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 _GAPS_IN_A_PHRASE = (" ", "-", ".", "/", "")
 
@@ -47,6 +48,12 @@ def qualifier_before(text: str, start: int) -> str | None:
         return None
     found = _QUALIFIER.search(text, max(start - REACH, 0), start)
     return found[1] if found else None
+
+
+def is_in_address(line: str, word: Word) -> bool:
+    """Whether the word is a part of a URL, or of a Markdown link's destination."""
+    before = line[max(word.start - REACH, 0) : word.start]
+    return line.startswith("://", word.end) or bool(_OPEN_ADDRESS.search(before))
 
 
 def hyphenated(line: str, words: list[Word], word: Word) -> Word:

@@ -18,12 +18,12 @@ class Passage(NamedTuple):
     node: int
     shown: int  # The node itself, or its successor.
     id: str
-    title: str
-    note_title: str
-    description: str
-    aliases: tuple[str, ...]
-    tags: tuple[str, ...]
     text: str
+    note_title: str
+    names: tuple[str, ...]  # Its heading, and the note's title and aliases.
+    is_lead: bool = False
+    tags: tuple[str, ...] = ()
+    description: str = ""
 
 
 class Standing(NamedTuple):
@@ -72,7 +72,8 @@ def best_passages(snapshot: Snapshot, query: str, limit: int, not_in: str) -> li
             CROSS JOIN notes ON notes.slot = {root_sql("note_search.rowid")}
             CROSS JOIN passages ON passages.slot = note_search.rowid
             CROSS JOIN files ON files.id = {file_sql("notes.slot")}
-            WHERE note_search MATCH :query AND files.path != :not_in AND {_leads_somewhere(snapshot)}
+            WHERE note_search MATCH :query AND files.path != :not_in
+                AND {_leads_somewhere(snapshot)}
             ORDER BY bm25(note_search), files.path, passages.slot LIMIT :limit""",
         snapshot.viewer.parameters | {"query": query, "limit": limit, "not_in": not_in},
     )
@@ -124,10 +125,11 @@ def _passages(snapshot: Snapshot, slots: list[int]) -> list[Passage]:
     )
     passages = []
     for node, shown, key, title, note_title, is_lead, description, aliases, tags, text in rows:
-        heads = (description, _split(aliases), _split(tags)) if is_lead else ("", (), ())
-        if is_lead and note_title != title:
-            title = f"{note_title}\n{title}"
-        passages.append(Passage(node, shown, key, title, note_title, *heads, text))
+        passage = Passage(node, shown, key, text, note_title, names=(title,))
+        if is_lead:
+            names = tuple(dict.fromkeys([title, note_title, *_split(aliases)]))
+            passage = Passage(*passage[:5], names, True, _split(tags), description)
+        passages.append(passage)
     return passages
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from memls_engine.editor.hover import hover
 from tests.engine.editor.cursor import at_cursor, in_file
+from tests.support import ask
 
 
 def hovered(workspace, marked, path="scratch.py"):
@@ -118,7 +119,29 @@ def test_prose_hovers_on_titles_and_names_but_not_on_any_word(project):
     assert shown(workspace, "The rate-lim$0iter tripped", "today.md") == ["rules.md"]
     assert shown(workspace, "# the connection po$0ol\n", "a.py") == ["pool.md"]
     assert hovered(workspace, "I reluc$0tantly agree", "today.md") is None
+    assert hovered(workspace, "See https://example.invalid/Val$0key", "today.md") is None
     assert hovered(workspace, "# Connection po$0ol", "pool.md") is None
+
+
+def test_the_headings_of_a_template_are_not_terms(project):
+    project.write({f"{n}.md": f"# Plan {n}\n## Rollout\nOn day {n}." for n in range(4)})
+    assert hovered(project.workspace(), "## Roll$0out", "new.md") is None
+
+
+def test_copies_of_a_section_are_shown_once(project):
+    project.write(dict.fromkeys(["AGENTS.md", "CLAUDE.md"], "# Rate limit\nTen."))
+    assert len(shown(project.workspace(), "rate_$0limit = 1")) == 1
+
+
+def test_of_a_list_of_options_the_entry_for_the_name_is_quoted(project):
+    options = "".join(
+        f"- `option{n}`: unlike `max_retries`, this is number {n}.\n" for n in range(3)
+    )
+    project.write(
+        {"a.md": f"# Options\n{options}- `max_retries`: how often\n  to try.\n- `z`: no."}
+    )
+    (memory,) = hovered(project.workspace(), "max_$0retries = 1").memories
+    assert plain(memory.excerpt) == "max_retries: how often to try."
 
 
 def test_a_term_in_unspaced_text_is_found_through_a_title(project):
@@ -220,7 +243,7 @@ def test_outdated_notes_are_flagged_and_come_last(project):
 
 def test_the_current_files_project_comes_first(project):
     for name in ("api", "web"):
-        project.write({f"{name}/package.json": "{}", f"{name}/n.md": "# Rate limit\nTen."})
+        project.write({f"{name}/package.json": "{}", f"{name}/n.md": f"# Rate limit\n{name}"})
     workspace = project.workspace()
     assert shown(workspace, "rate$0Limit()", "web/a.ts") == ["web/n.md", "api/n.md"]
     assert shown(workspace, "rate$0Limit()", "api/a.ts") == ["api/n.md", "web/n.md"]
@@ -279,8 +302,6 @@ def test_a_qualified_name_in_a_note_finds_the_anchored_memory(project):
 
 
 def test_anchored_memories_come_first_even_on_an_everyday_name_and_show_staleness(project):
-    from tests.support import ask
-
     project.write({"a.py": "def run(): return 1\n\ndef flush_ledger(): ...\n"})
     project.write({"title.md": "# Flush ledger\nDaily."})
     workspace = project.workspace()

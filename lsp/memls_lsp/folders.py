@@ -5,12 +5,13 @@ Nothing here imports pygls, so that indexing can start while pygls is still bein
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from memls_engine import Workspace
 from memls_engine.api.indexing import IndexResult, Progress
 from memls_engine.errors import MemlsError, UsageError
+from memls_engine.index.projects import project_of, projects
 from memls_engine.live import LiveIndex
 from memls_lsp import convert
 
@@ -111,8 +112,9 @@ class Folders:
         self.wanted = list(dict.fromkeys(folders))
         before = self.engines
         engines: dict[Path | None, Engine] = {}
-        failures = {}
-        for folder in self.wanted or [None]:
+        failures: dict[Path | None, str] = {}
+        served: Sequence[Path | None] = self.wanted or (None,)
+        for folder in served:
             try:
                 known = self._engines.get(folder)
                 engines[folder] = known or self._engine_for(folder, [*before, *engines.values()])
@@ -138,6 +140,14 @@ class Folders:
         owners = [(engine, engine.workspace.layout.path_of(file)) for engine in self.engines]
         found = [(engine, path) for engine, path in owners if path is not None]
         return min(found, key=lambda owner: (owner[1][:1] == "@", len(owner[1])), default=None)
+
+    def project_of(self, file: Path | None) -> str | None:
+        """The name of a file's project, if its workspace has others. Reads the index."""
+        if (owner := self.owner_of(file)) is None:
+            return None
+        with owner[0].workspace.snapshot() as snapshot:
+            project = project_of(snapshot, owner[1])
+            return project.name if project and len(projects(snapshot)) > 1 else None
 
     def named(self, uri: object) -> Engine:
         """The engine for a command's `workspace`: an open folder, or anything inside one."""

@@ -2,7 +2,9 @@
 
 import gc
 import json
+import os
 import sys
+import threading
 from pathlib import Path
 from typing import BinaryIO
 
@@ -27,6 +29,10 @@ def serve(folder: Path | None) -> int:
     except KeyboardInterrupt:
         return 1
     finally:
+        # Python waits for worker threads at exit, and one may be stuck on a dead network disk.
+        last_resort = threading.Timer(2 * STOP_WAIT_SECONDS, os._exit, [1])
+        last_resort.daemon = True
+        last_resort.start()
         folders.close(STOP_WAIT_SECONDS)
 
 
@@ -41,12 +47,13 @@ def _open_early(folders: Folders, first: bytes) -> None:
 
 
 def _run(folders: Folders, first: bytes, incoming: BinaryIO, outgoing: BinaryIO) -> int:
-    gc.disable()  # Loading makes no garbage, only thousands of lasting objects.
+    from memls_lsp.lazy_types import import_lsprotocol
+
+    import_lsprotocol()
     from memls_lsp.features import register_all
     from memls_lsp.server import MemlsServer
 
     server = MemlsServer(folders)
     register_all(server)
-    gc.freeze()
-    gc.enable()
+    gc.freeze()  # What was loaded stays, so no collection during a request need look at it.
     return server.run(first, incoming, outgoing)

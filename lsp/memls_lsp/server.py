@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, BinaryIO, Literal, NamedTuple, TypeVar
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
@@ -52,6 +51,7 @@ class MemlsServer(LanguageServer):
         self.settings = Settings()
         self.client = Client()
         self.documents: dict[str, Document] = {}  # The open ones, by URI.
+        self.current_file: Path | None = None  # The last one opened, edited or pointed at.
         self.hooks = Hooks([], [], [], [])
         # Two pools, so that no number of slow commands makes a hover wait for a thread.
         self._pools = {
@@ -71,7 +71,10 @@ class MemlsServer(LanguageServer):
 
     def capability(self, path: str) -> Any:
         """One of the client's capabilities, such as `window.work_done_progress`, or None."""
-        return get_capability(self.client_capabilities, path)
+        found: Any = self.client_capabilities
+        for name in path.split("."):
+            found = getattr(found, name, None)
+        return found
 
     def run(self, first_message: bytes, incoming: BinaryIO, outgoing: BinaryIO) -> int:
         logging.basicConfig(format="memls: %(message)s")

@@ -109,7 +109,7 @@ class Editor(LanguageClient):
         start, end = range_.start.character * width, range_.end.character * width
         return line.encode(codec)[start:end].decode(codec)
 
-    async def command(self, name, **keys):
+    async def command(self, name, /, **keys):
         params = types.ExecuteCommandParams(f"memls.{name}", [keys])
         return await self.workspace_execute_command_async(params)
 

@@ -66,7 +66,9 @@ async def test_a_long_index_shows_progress_answers_meanwhile_and_can_be_cancelle
     assert (begin.kind, end.kind) == ("begin", "end")
 
     reindex = types.ExecuteCommandParams("memls.reindex", [{}])
-    running = editor.protocol.send_request_async(types.WORKSPACE_EXECUTE_COMMAND, reindex, "slow")
+    running = asyncio.ensure_future(
+        editor.protocol.send_request_async(types.WORKSPACE_EXECUTE_COMMAND, reindex, "slow")
+    )
     await until(lambda: editor.statuses[-1]["state"] == "indexing")
     assert editor.statuses[-1]["total"] == 900
     assert await editor.symbols("topic7")
@@ -127,6 +129,17 @@ async def test_folders_come_and_go(tmp_path, serve):
     assert await editor.found("rate") == ["sub/a.md#rate-limit"]
     change_folders(editor, removed=[one.root / "sub"])
     assert await editor.found("rate") == []
+
+
+async def test_the_current_files_project_is_preferred(project, serve):
+    for name in ("api", "web"):
+        project.write({f"{name}/package.json": "{}", f"{name}/n.md": "Zeppelins."})
+    editor = await serve(project.root)
+    for name in ("web", "api"):
+        editor.open(f"{name}/a.ts", "")
+        assert (await editor.symbols("zeppelins"))[0].container_name == f"{name}/n.md"
+        found = await editor.found("zeppelins", currentFile=editor.uri(f"{name}/a.ts"))
+        assert found[0] == f"{name}/n.md"
 
 
 async def test_with_no_workspace_the_personal_store_answers(home, serve):

@@ -2,13 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from memls_engine import Workspace
 from memls_engine.api import catalog
 from memls_engine.api.indexing import IndexResult
 from memls_engine.api.wire import to_json
 from memls_engine.errors import NotFoundError, UsageError
 from memls_engine.search.merging import search_many
+from memls_lsp import convert
 from memls_lsp.folders import Engine
 from memls_lsp.server import Cancelled, MemlsServer
 
@@ -39,9 +42,20 @@ def _handler(server: MemlsServer, operation: str) -> Callable[[Argument], Awaita
     async def run(argument: Argument) -> Any:
         keys = dict(argument)
         engines = _engines(server, operation, keys.pop("workspace", None))
-        return await server.in_thread(
-            lambda cancelled: to_json(_call(engines, operation, keys, cancelled)), "command"
-        )
+        current_file = _current_file(keys) if operation in ("search", "explain") else None
+
+        def work(cancelled: Cancelled) -> Any:
+            if operation == "reindex":
+                catalog.parse_request("index", keys)
+                return to_json(_summed([engine.reindex() for engine in engines]))
+            for engine in engines:
+                engine.wait_for_small_sync(cancelled)
+            if project := server.folders.project_of(current_file):
+                keys.setdefault("project", project)
+            workspaces = [engine.workspace.cancellable(cancelled) for engine in engines]
+            return to_json(_call(workspaces, operation, keys))
+
+        return await server.in_thread(work, "command")
 
     return run
 
@@ -56,15 +70,16 @@ def _engines(server: MemlsServer, operation: str, workspace: object) -> list[Eng
     return engines
 
 
-def _call(engines: list[Engine], operation: str, keys: Argument, cancelled: Cancelled) -> object:
-    if operation == "reindex":
-        catalog.parse_request("index", keys)
-        return _summed([engine.reindex() for engine in engines])
-    request = catalog.parse_request(operation, keys)
-    for engine in engines:
-        engine.wait_for_small_sync(cancelled)
-    workspaces = [engine.workspace.cancellable(cancelled) for engine in engines]
+def _current_file(keys: Argument) -> Path | None:
+    uri = keys.pop("currentFile", None)
+    if not isinstance(uri, str | None):
+        raise UsageError(f"currentFile must be a URI, not {uri!r}")
+    return convert.file_of(uri) if uri else None
+
+
+def _call(workspaces: list[Workspace], operation: str, keys: Argument) -> object:
     if operation == "search":
+        request = catalog.parse_request(operation, keys)
         return search_many([workspace.search for workspace in workspaces], request)
     for workspace in workspaces[:-1]:
         with suppress(NotFoundError):  # An ID may belong to a later folder.

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from memls_engine.editor.hover import hover
 from memls_engine.index.snapshot import Snapshot
+from memls_lsp import convert
 from memls_lsp.documents import Document
 from memls_lsp.markup import hover_content, style_for
 from memls_lsp.server import MemlsServer
@@ -12,6 +13,7 @@ from memls_lsp.server import MemlsServer
 def register(server: MemlsServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def on_hover(params: types.HoverParams) -> types.Hover | None:
+        server.current_file = convert.file_of(params.text_document.uri)
         if not server.settings.hover:
             return None
         style = style_for(server.capability("text_document.hover.content_format"))

@@ -1,7 +1,7 @@
 """What indexing is doing: work-done progress, `memls/status`, and failures, each told once."""
 
 import asyncio
-import uuid
+import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +19,7 @@ STATUS = "memls/status"
 PAUSE_SECONDS = 0.05  # Between rounds of reports, so that a burst of events is one report.
 _STAGES = {"files": "Reading files", "graph": "Linking code", "vectors": "Embedding"}
 _NO_COUNTS = dict.fromkeys(("generation", "files", "sections", "symbols", "skipped"), 0)
+_bar_numbers = itertools.count(1)
 
 
 class ProgressBar:
@@ -42,7 +43,7 @@ class ProgressBar:
         self._changed.set()
 
     async def _show(self) -> None:
-        token, bars = f"memls/{uuid.uuid4()}", self._server.work_done_progress
+        token, bars = f"memls/indexing/{next(_bar_numbers)}", self._server.work_done_progress
         try:
             await bars.create_async(token)
         except JsonRpcException:
@@ -53,7 +54,8 @@ class ProgressBar:
                 stage, done, total = self._latest
                 message = f"{_STAGES[stage]} {done:,}/{total:,}"
                 percentage = min(100 * done // max(total, 1), 100)
-                bars.report(token, types.WorkDoneProgressReport(None, message, percentage))
+                report = types.WorkDoneProgressReport(message=message, percentage=percentage)
+                bars.report(token, report)
             await self._changed.wait()
             self._changed.clear()
         bars.end(token, types.WorkDoneProgressEnd())

@@ -56,6 +56,7 @@ def register(server: MemlsServer) -> None:
 
 def _keep(server: MemlsServer, document: Document) -> None:
     server.documents[document.uri] = document
+    server.current_file = document.file
     for hook in server.hooks.document_changed:
         hook(document)
 

@@ -1,6 +1,6 @@
 """`workspace/symbol`: ranked notes and code symbols from every folder."""
 
-import re
+from dataclasses import replace
 
 from lsprotocol import types
 
@@ -47,7 +47,8 @@ def register(server: MemlsServer) -> None:
             for engine in engines:
                 engine.wait_if_empty(cancelled)
             searches = [engine.workspace.cancellable(cancelled).search for engine in engines]
-            hits = search_many(searches, request).hits
+            project = server.folders.project_of(server.current_file)
+            hits = search_many(searches, replace(request, project=project)).hits
             if not server.client.filters_symbols:
                 return [_symbol(hit, "") for hit in hits]
             return [_symbol(hit, f"{typed} · {rank:02} ") for rank, hit in enumerate(hits, 1)]
@@ -60,7 +61,7 @@ def _as_words(typed: str) -> str:
 
     The analyser splits at the last two by itself, and still knows `max_retries` as one name.
     """
-    return re.sub(",+", " ", typed)
+    return typed.replace(",", " ")
 
 
 def _symbol(hit: Hit, prefix: str) -> types.SymbolInformation:

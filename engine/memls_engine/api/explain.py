@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from memls_engine.api.search import Correction, Hit, SearchRequest
+from memls_engine.api.search import Correction, Hit, Place, SearchRequest
 
-Place = Literal["strong-exact", "strong-syn", "weak-exact", "weak-syn"]
 Exclusion = Literal["no-match", "policy", "filter", "precision-floor", "tail-trim", "limit"]
 
 

@@ -10,6 +10,7 @@ MAX_QUERY_CHARS = 10_000
 MAX_LIMIT = 100
 
 Tier = Literal["strong", "medium", "weak"]
+Place = Literal["strong-exact", "strong-syn", "weak-exact", "weak-syn"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,12 +28,12 @@ class Corpus(NamedTuple):
 NOTES = Corpus(
     "note",
     ("marks", "title", "aliases", "facets", "description", "path", "body"),
-    (20, 5, 5, 3, 2, 2, 1),
+    (20, 8, 8, 4, 3, 2, 1),
 )
 CODE = Corpus(
     "code",
     ("marks", "name", "qualified", "signature", "doc", "path", "body"),
-    (20, 5, 1, 1, 3, 1, 1),
+    (20, 4, 1, 1, 1, 1, 1),
 )
 CORPORA = (NOTES, CODE)
 

@@ -31,7 +31,8 @@ def note_term_rows(first_slot: int, path: str, note: Note) -> Rows:
             slot, text = first_slot + len(passages), section.text[start:stop]
             body = indexed(text)
             lengths = _length(heads[1]), _length(heads[4]), _length(body)
-            digest = _digest(note.fields.title, section.title, note.fields.description, text)
+            opening = note.fields.description if number == note.lead and not start else ""
+            digest = _digest(note.fields.title, section.title, opening, text)
             passages.append((slot, first_slot + number, start, stop, *lengths, digest))
             terms.append((slot, *heads, body, contexts[number]))
     return {"passages": passages, "note_terms": terms}
@@ -77,13 +78,13 @@ def code_term_rows(first_slot: int, path: str, source: SourceFile) -> Rows:
     language = f" {language_term(source.language)}"
     context = _path_terms(path)
     name, doc = indexed(file_name.rpartition(".")[0] or file_name), indexed(source.doc)
-    body, digest = indexed(source.identifiers), _digest(file_name, source.doc)
+    body, digest = indexed(source.identifiers), file_digest(path, source)
     passages = [(first_slot, first_slot, 0, 0, _length(name), _length(doc), _length(body), digest)]
     marks = _name_terms([file_name, path]) + language
     terms = [(first_slot, marks, name, "", "", doc, indexed(path), body, language)]
     for slot, symbol in enumerate(source.symbols, first_slot + 1):
         name, doc, body = indexed(symbol.name), indexed(symbol.doc), indexed(symbol.identifiers)
-        digest = _digest(symbol.qualified_name, symbol.signature, symbol.doc, symbol.identifiers)
+        digest = symbol_digest(symbol)
         passages.append((slot, slot, 0, 0, _length(name), _length(doc), _length(body), digest))
         marks = _name_terms([symbol.name, symbol.qualified_name]) + language
         owner, signature = _owner_terms(symbol), _signature_terms(symbol)
@@ -112,6 +113,14 @@ def _name_terms(names: Iterable[str]) -> str:
 
 def _length(terms: str) -> int:
     return terms.partition(f" {EXTRAS}")[0].count(" ")
+
+
+def file_digest(path: str, source: SourceFile) -> int:
+    return _digest(path.rpartition("/")[2], source.doc, source.identifiers)
+
+
+def symbol_digest(symbol: Symbol) -> int:
+    return _digest(symbol.qualified_name, symbol.signature, symbol.doc, symbol.identifiers)
 
 
 def _digest(*texts: str) -> int:

@@ -93,6 +93,8 @@ class Passages:
         ]
 
     def _boosts(self, factors: tuple[float, ...]) -> dict[str, float]:
+        if factors.count(1) == len(factors):
+            return {}
         named = zip(self._preferences, factors, strict=True)
         return {name: factor for name, factor in named if factor != 1}
 

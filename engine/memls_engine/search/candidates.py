@@ -1,6 +1,6 @@
 """Which passages are worth scoring, in batches: first the likeliest, in the end every match.
 
-FTS5 ranks the matches roughly and a batch is the next so many. The sizes are fixed, so the order
+FTS5 ranks the matches roughly, and a batch is the next so many. The sizes are fixed, so the order
 of the hits doesn't depend on how many are asked for.
 """
 
@@ -16,60 +16,83 @@ from memls_engine.index.expressions import (
     matching,
 )
 from memls_engine.index.passages import Passages
-from memls_engine.search.query import Query
+from memls_engine.search.languages import LANGUAGE_PATTERNS
+from memls_engine.search.query import Query, Term
 from memls_engine.search.scoring import Rarity
 
-FIRST_BATCH = 64
-_SYNONYM_BATCH = 24
+BATCH = 32
+_SYNONYM_BATCH = 12
+_FIRST_FETCH = 4 * BATCH
 _GROWTH = 4
-# The most matches that FTS5 is asked to rank for the first batch, where a query allows a choice.
-_RANKING_BUDGET = 2_000
+# The most matches that FTS5 is asked to rank at first, where a query allows a choice.
+_RANKING_BUDGET = 800
 
 
 def batches(
     passages: Passages, corpus: Corpus, query: Query, rarities: list[Rarity]
 ) -> Iterator[list[int]]:
-    """Slots, each in one batch only. The first batch may be empty."""
-    present = list(zip(query.terms, rarities, strict=True))
-    exact = [p for term, rarity in present if rarity.exact_count for p in term.exact_patterns]
-    synonyms = [
-        pattern
-        for term, rarity in present
-        if rarity.count > rarity.exact_count
-        for pattern in term.synonym_patterns
-    ]
-    exact.append(Pattern((query.name,)))
+    """Slots, each in one batch only. There is always a first batch, even an empty one."""
+    exact, synonyms = _patterns(query, rarities)
     within = [query.constraint] if query.constraint else []
-
     shortlist = _shortlist(corpus, query, rarities)
-    first = passages.best(matching(exact), [*within, *shortlist], FIRST_BATCH)
-    if shortlist and len(first) < FIRST_BATCH:
-        first = passages.best(matching(exact), within, FIRST_BATCH)
-    has_more = len(first) == FIRST_BATCH
-    if synonyms:
-        # FTS5 can't count a synonym for less than a word, so they get a batch of their own.
-        # Where the words themselves are plentiful, only a synonym in a heading stands a chance.
-        related = in_columns(corpus.heads, matching(synonyms)) if has_more else matching(synonyms)
-        found = passages.best(related, within, _SYNONYM_BATCH if has_more else FIRST_BATCH)
-        has_more = has_more or len(found) == FIRST_BATCH
-        first = list(dict.fromkeys([*first, *found]))
+    literal = passages.best(matching(exact), [*within, *shortlist], _FIRST_FETCH)
+    if shortlist and len(literal) < BATCH:
+        literal, shortlist = passages.best(matching(exact), within, _FIRST_FETCH), []
+
+    # FTS5 can't count a synonym for less than a word, so synonyms are ranked apart. Where the
+    # words themselves are plentiful, only a synonym in a heading stands a chance.
+    is_plentiful = len(literal) >= BATCH
+    related: list[int] = []
+    if synonyms and is_plentiful:
+        related = passages.best(in_columns(corpus.heads, matching(synonyms)), within, BATCH)
+    elif synonyms:
+        related = passages.best(matching(synonyms), within, _FIRST_FETCH)
+    share = _SYNONYM_BATCH if is_plentiful else BATCH
+    first = list(dict.fromkeys([*literal[:BATCH], *related[:share]]))
     yield first
 
-    seen, limit = set(first), FIRST_BATCH
+    seen = set(first)
+    yield from _unseen([*literal, *related], seen)
+    limit = _FIRST_FETCH
+    is_cut_short = bool(shortlist) or limit in (len(literal), len(related))
+    has_more = is_cut_short or (is_plentiful and bool(synonyms))
     while has_more:
         limit *= _GROWTH
         found = passages.best(matching([*exact, *synonyms]), within, limit)
         has_more = len(found) == limit
-        yield [slot for slot in found if slot not in seen]
-        seen.update(found)
+        yield from _unseen(found, seen)
+
+
+def _unseen(slots: list[int], seen: set[int]) -> Iterator[list[int]]:
+    fresh = [slot for slot in dict.fromkeys(slots) if slot not in seen]
+    seen.update(fresh)
+    return (fresh[start : start + BATCH] for start in range(0, len(fresh), BATCH))
+
+
+def _patterns(query: Query, rarities: list[Rarity]) -> tuple[list[Pattern], list[Pattern]]:
+    """The exact forms and the synonyms, without those that no further passage has."""
+    exact = [Pattern((query.name,))]
+    synonyms: list[Pattern] = []
+    for term, rarity in zip(query.terms, rarities, strict=True):
+        before = 0
+        for weight, count in rarity.counts.items():
+            if count > before:
+                patterns = [p for p in term.patterns(weight) if p not in LANGUAGE_PATTERNS]
+                (exact if weight == 1 else synonyms).extend(patterns)
+            before = count
+    return exact, synonyms
+
+
+def _is_language(term: Term) -> bool:
+    return not LANGUAGE_PATTERNS.isdisjoint(term.patterns(1))
 
 
 def _shortlist(corpus: Corpus, query: Query, rarities: list[Rarity]) -> list[Expression]:
     """What a likely hit has: a rare term, the two rarest of the others, or one in a heading."""
     by_count = sorted(
-        (rarity.exact_count, matching(term.exact_patterns))
+        (rarity.counts[1], matching(term.patterns(1)))
         for term, rarity in zip(query.terms, rarities, strict=True)
-        if rarity.exact_count
+        if rarity.counts[1] and not _is_language(term)
     )
     if sum(count for count, _ in by_count) <= _RANKING_BUDGET:
         return []

@@ -1,21 +1,27 @@
 """From ranked passages to the hits that a caller gets."""
 
-from typing import Any
+from __future__ import annotations
 
-from memls_engine.api.explain import Boost, ExplainedHit, TermHit
+from typing import TYPE_CHECKING, Any
+
 from memls_engine.api.search import Hit
 from memls_engine.index.anchors import stale_flags
 from memls_engine.index.corpora import NOTES
 from memls_engine.index.nodes import nodes_by_slot
 from memls_engine.index.passages import Passage
 from memls_engine.index.previews import code_preview, note_preview, text_below
-from memls_engine.index.slots import file_of, first_slot
+from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.search.query import Query
 from memls_engine.search.ranking import Ranked
 from memls_engine.search.round import EXACT_NAME, Candidate
-from memls_engine.search.scoring import fields_of, tier
+from memls_engine.search.scoring import tier
 from memls_engine.search.snippets import Snippet, one_line, plain_text, snippet
+from memls_engine.search.weights import weights_of
+
+# A plain search doesn't import these: defining a dataclass takes a millisecond.
+if TYPE_CHECKING:
+    from memls_engine.api.explain import ExplainedHit, TermHit
 
 _DIGITS = 4
 _MAX_PREVIEW_CHARS = 6_000
@@ -28,6 +34,8 @@ def hits(snapshot: Snapshot, page: list[Ranked]) -> tuple[Hit, ...]:
 def explained_hits(
     snapshot: Snapshot, page: list[Ranked], queries: list[Query]
 ) -> tuple[ExplainedHit, ...]:
+    from memls_engine.api.explain import ExplainedHit
+
     return tuple(
         ExplainedHit(*values, *_trace(ranked.candidate, queries))
         for ranked, values in zip(page, _hit_values(snapshot, page), strict=True)
@@ -35,6 +43,8 @@ def explained_hits(
 
 
 def term_hits(candidate: Candidate) -> tuple[TermHit, ...]:
+    from memls_engine.api.explain import TermHit
+
     terms, rarities = candidate.round.query.terms, candidate.round.scorer.rarities
     return tuple(
         TermHit(
@@ -55,7 +65,7 @@ def term_hits(candidate: Candidate) -> tuple[TermHit, ...]:
 def _hit_values(snapshot: Snapshot, page: list[Ranked]) -> list[tuple[Any, ...]]:
     """The arguments of `Hit`, for each."""
     nodes = nodes_by_slot(snapshot, (ranked.candidate.passage.node for ranked in page))
-    roots = {_root(node.slot) for node in nodes.values() if node.type == "note"}
+    roots = {root_of(node.slot) for node in nodes.values() if node.type == "note"}
     anchor_flags = stale_flags(snapshot, roots) if roots else {}
     values = []
     for candidate, score, replaces in page:
@@ -71,7 +81,7 @@ def _hit_values(snapshot: Snapshot, page: list[Ranked]) -> list[tuple[Any, ...]]
                 evidence.matched,
                 len(candidate.round.query.counted),
                 _matched_fields(candidate),
-                (*_flags(candidate.passage), *anchor_flags.get(_root(node.slot), ())),
+                (*_flags(candidate.passage), *anchor_flags.get(root_of(node.slot), ())),
                 node.date,
                 replaces,
             )
@@ -81,28 +91,27 @@ def _hit_values(snapshot: Snapshot, page: list[Ranked]) -> list[tuple[Any, ...]]
 
 def _trace(candidate: Candidate, queries: list[Query]) -> tuple[Any, ...]:
     """The arguments that `ExplainedHit` adds."""
+    from memls_engine.api.explain import Boost
+
     boosts = candidate.passage.boosts.items()
     return (
         term_hits(candidate),
         tuple(Boost(name, round(factor, _DIGITS)) for name, factor in boosts),
-        queries.index(candidate.round.query) + 1,
+        [query.text for query in queries].index(candidate.round.query.text) + 1,
         round(candidate.evidence.bm25, _DIGITS),
         None if candidate.similarity is None else round(candidate.similarity, _DIGITS),
         candidate.precedence >= EXACT_NAME,
     )
 
 
-def _root(slot: int) -> int:
-    return first_slot(file_of(slot))
-
-
 def _matched_fields(candidate: Candidate) -> tuple[str, ...]:
     matched = {name for match in candidate.evidence.matches.values() for name in match.fields}
-    return tuple(field.name for field in fields_of(candidate.round.corpus) if field.name in matched)
+    fields = weights_of(candidate.round.corpus).fields
+    return tuple(field.name for field in fields if field.name in matched)
 
 
 def _flags(passage: Passage) -> list[str]:
-    flags = [name for name in ("lesson", "expired") if name in passage.boosts]
+    flags: list[str] = [name for name in ("lesson", "expired") if name in passage.boosts]
     return flags if passage.status == "active" else [*flags, passage.status]
 
 

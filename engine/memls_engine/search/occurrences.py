@@ -6,6 +6,7 @@ from itertools import compress, count
 from memls_engine.search.query import Form, Term
 
 Candidates = list[tuple[int, Form]]  # Forms that start with some token, each with its term.
+Occurrence = tuple[int, int, Form]  # The position, the term's number and the form.
 
 
 class Finder:
@@ -22,11 +23,13 @@ class Finder:
             _WithPrefixes(by_first, prefixes).__getitem__ if prefixes else by_first.get
         )
 
-    def find(self, text: str) -> list[tuple[int, int, Form]]:
-        """The position, the term's number and the form of each occurrence, in order."""
+    def find(self, text: str) -> list[Occurrence]:
+        """In the order of the text."""
         tokens = text.split()
         # Most tokens start no form, and this way they are passed over in C.
         candidates = list(map(self._starting_with, tokens))
+        if not any(candidates):
+            return []
         return [
             (position, number, form)
             for position in compress(count(), candidates)

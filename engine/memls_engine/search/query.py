@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Container
+from itertools import pairwise
 from typing import NamedTuple
 
 from memls_engine.index.expressions import Expression, Pattern, all_of, any_of, matching, without
 from memls_engine.search.synonyms import Synonyms
 from memls_engine.search.syntax import MAX_NESTING, Atom, Group, parse
+from memls_engine.search.weights import SPELLING, SYNONYM
 from memls_engine.text.english import STOP_WORDS
 from memls_engine.text.terms import (
     UNSTEMMED,
     bigrams,
     compounds,
+    fold,
     is_unspaced,
     joined,
     name_term,
@@ -42,17 +45,13 @@ class Term(NamedTuple):
     is_bonus: bool = False  # It spans other terms, so it adds to the score but isn't counted.
     is_literal: bool = False  # A phrase or a prefix, which takes no synonyms.
 
-    @property
-    def exact_patterns(self) -> list[Pattern]:
-        return [form.pattern for form in self.forms if form.is_exact]
-
-    @property
-    def synonym_patterns(self) -> list[Pattern]:
-        return [form.pattern for form in self.forms if not form.is_exact]
+    def patterns(self, weight: float) -> list[Pattern]:
+        return [form.pattern for form in self.forms if form.weight == weight]
 
 
 class Query(NamedTuple):
     text: str
+    wording: str  # The text without its syntax and without what it excludes.
     terms: tuple[Term, ...]
     name: str  # The term of a title or a symbol that the query spells in full.
     whole: int | None  # The term that is the entire query, as `node.js` is.
@@ -71,7 +70,7 @@ def read_query(text: str, synonyms: Synonyms, prefix: bool = False) -> Query:
     atoms = syntax.wanted
     is_open = prefix and bool(atoms) and atoms[-1].kind == "word" and atoms[-1].end == len(text)
     unfinished = atoms[-1] if is_open else None
-    terms = _content_terms(atoms, unfinished, synonyms, keep_stop_words=syntax.tree is not None)
+    terms = _content_terms(atoms, unfinished, synonyms, has_operators=syntax.tree is not None)
     whole = _whole_term(atoms, terms)
     if whole is not None and not terms:
         terms = _stop_word_terms(atoms)
@@ -83,10 +82,12 @@ def read_query(text: str, synonyms: Synonyms, prefix: bool = False) -> Query:
         notices.append(f"a query has at most {MAX_TERMS} terms; the rest were left out")
         terms = terms[:MAX_TERMS]
     words = [term.word for term in terms]
+    wording = " ".join(atom.text for atom in atoms)
     return Query(
         text=text,
+        wording=wording,
         terms=tuple(terms),
-        name=name_term(" ".join(atom.text for atom in atoms)),
+        name=name_term(wording),
         whole=words.index(whole.word) if whole and whole.word in words else None,
         constraint=syntax.tree and _constraint(syntax.tree, unfinished, synonyms),
         is_plain=syntax.tree is None and all(atom.kind == "word" for atom in atoms),
@@ -95,7 +96,7 @@ def read_query(text: str, synonyms: Synonyms, prefix: bool = False) -> Query:
 
 
 def _content_terms(
-    atoms: tuple[Atom, ...], unfinished: Atom | None, synonyms: Synonyms, keep_stop_words: bool
+    atoms: tuple[Atom, ...], unfinished: Atom | None, synonyms: Synonyms, has_operators: bool
 ) -> list[Term]:
     terms: list[Term] = []
     for atom in atoms:
@@ -105,9 +106,11 @@ def _content_terms(
         # One letter starts too many words to say anything beside the rest of a query.
         is_open = atom is unfinished and (len(atom.text) > 1 or len(atoms) == 1)
         found = _word_terms(_CLITIC.sub("", atom.text), is_open)
-        if not found and keep_stop_words:
+        if not found and has_operators:
             found = [_literal_term(atom.text)]
         terms += found
+    if not has_operators:
+        terms = _with_neighbours_joined(terms, atoms)
     return _with_synonyms(terms, synonyms)
 
 
@@ -135,7 +138,7 @@ def _unspaced_terms(run: str) -> list[Term]:
     if len(run) == 1:
         return [Term(run, (_character_form(run),), run)]
     if len(run) == 2 and run[1] in _KOREAN_PARTICLES:
-        return [Term(run, (_form(run), _character_form(run[0])._replace(weight=0.5)), run)]
+        return [Term(run, (_form(run), _character_form(run[0])._replace(weight=SYNONYM)), run)]
     return [Term(pair, (_form(pair),), pair) for pair in bigrams(run)]
 
 
@@ -184,6 +187,21 @@ def _stop_word_terms(atoms: tuple[Atom, ...]) -> list[Term]:
     return [Term(part, (_form(part),), part) for part in parts]
 
 
+def _with_neighbours_joined(terms: list[Term], atoms: tuple[Atom, ...]) -> list[Term]:
+    """`toolbar` in a text is a match for both words of "tool bar", as `setup` is for "set up"."""
+    forms: dict[str, dict[Form, None]] = {}
+    for one, other in pairwise(atoms[:MAX_TERMS]):
+        words = fold(one.text), fold(other.text).rstrip(".,;:?!")
+        is_plain = one.kind == other.kind == "word" and "".join(words).isalpha()
+        if is_plain and min(map(len, words)) > 1 and not any(map(is_unspaced, words)):
+            for word in words:
+                forms.setdefault(word, {})[_form("".join(words))._replace(weight=SPELLING)] = None
+    return [
+        term if term.is_literal else term._replace(forms=(*term.forms, *forms.get(term.word, ())))
+        for term in terms
+    ]
+
+
 def _with_synonyms(terms: list[Term], synonyms: Synonyms) -> list[Term]:
     """A table entry of several words, such as `race-condition`, gives each of them synonyms."""
     places = [number for number, term in enumerate(terms) if not term.is_literal]
@@ -198,21 +216,19 @@ def _with_synonyms(terms: list[Term], synonyms: Synonyms) -> list[Term]:
 
 def _distinct(terms: list[Term]) -> list[Term]:
     """One term for each stem. A word that the query has in its own right is no one's synonym."""
-    merged: dict[Pattern, Term] = {}
+    alike: dict[Pattern, list[Term]] = {}
     for term in terms:
-        first = merged.setdefault(term.forms[0].pattern, term)
-        merged[term.forms[0].pattern] = first._replace(
-            forms=(*first.forms, *term.forms), is_bonus=first.is_bonus and term.is_bonus
-        )
-    return [term._replace(forms=_distinct_forms(term, merged)) for term in merged.values()]
+        alike.setdefault(term.forms[0].pattern, []).append(term)
+    return [_merged(group, taken=alike) for group in alike.values()]
 
 
-def _distinct_forms(term: Term, taken: Container[Pattern]) -> tuple[Form, ...]:
+def _merged(alike: list[Term], taken: Container[Pattern]) -> Term:
     forms: dict[Pattern, Form] = {}
-    for form in sorted(term.forms, key=lambda form: -form.weight):
+    for form in sorted((f for term in alike for f in term.forms), key=lambda f: -f.weight):
         if form.is_exact or form.pattern not in taken:
             forms.setdefault(form.pattern, form)
-    return tuple(forms.values())
+    is_bonus = all(term.is_bonus for term in alike)
+    return alike[0]._replace(forms=tuple(forms.values()), is_bonus=is_bonus)
 
 
 def _constraint(node: Atom | Group, unfinished: Atom | None, synonyms: Synonyms) -> Expression:

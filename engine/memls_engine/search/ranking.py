@@ -15,7 +15,7 @@ from memls_engine.search.query import Query
 from memls_engine.search.round import EXACT_NAME, Candidate, Round
 
 if TYPE_CHECKING:
-    from memls_engine.search.semantic import Meaning
+    from memls_engine.search.similarity import Meaning
 
 _RECIPROCAL_RANK_OFFSET = 60
 

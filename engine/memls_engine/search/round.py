@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from memls_engine.api.explain import Exclusion
 from memls_engine.index.corpora import CODE, Corpus
 from memls_engine.index.passages import Passage, Passages
 from memls_engine.index.scope import Scope
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.search.candidates import batches
+from memls_engine.search.candidates import BATCH, batches
+from memls_engine.search.languages import with_languages
 from memls_engine.search.query import Query
 from memls_engine.search.scoring import Evidence, Scorer
+from memls_engine.search.weights import weights_of
 
 if TYPE_CHECKING:
-    from memls_engine.search.semantic import Meaning
+    from memls_engine.api.explain import Exclusion
+    from memls_engine.search.similarity import Meaning, Similarities
 
 FLOOR_FROM_TERMS = 4
-TAIL = 0.25
+TAIL = 0.2
+_RARE_IDF = math.log(50)  # A word of one passage in fifty.
+_CONTENDER = 0.6
+
+RELATED = 0.3  # The cosine from which a passage is a hit without any of the query's words.
+_CLOSE = 0.4  # Cosines are scaled by the best, or by this if even the best is far.
 
 # Hits are ordered by these before their scores.
 ORDINARY, HAS_WHOLE_QUERY, EXACT_NAME, LITERAL_NAME = range(4)
@@ -45,6 +53,7 @@ class Round:
         scope: Scope,
         meaning: Meaning | None,
     ) -> None:
+        query = with_languages(query) if corpus is CODE else query
         self.corpus = corpus
         self.query = query
         self.scorer = Scorer(snapshot, corpus, query)
@@ -54,7 +63,13 @@ class Round:
 
         # The first batch sets the scale and the cuts, so they are the same on every page.
         passages = self._passages.load(next(self._batches))
+        self._similarities = meaning.similarities(corpus, query.wording) if meaning else None
+        if self._similarities and query.is_plain:
+            passages = list(
+                {p.slot: p for p in [*passages, *self._nearest(self._similarities)]}.values()
+            )
         self._seen = {passage.slot for passage in passages}
+        self._best_similarity = max([_CLOSE, *filter(None, map(self._similarity, passages))])
         weighed = [(passage, self.scorer.evidence(passage)) for passage in passages]
         self._best_bm25 = max((evidence.bm25 for _, evidence in weighed), default=0) or 1.0
         self._has_floor = (
@@ -91,12 +106,28 @@ class Round:
         found = [candidate for candidate in self.first if candidate.passage.node in nodes]
         return found + list(filter(_has_own_match, map(self.weigh, own)))
 
+    def _nearest(self, similarities: Similarities) -> list[Passage]:
+        """The passages nearest in meaning. Those that aren't admitted don't take up a place."""
+        nearest = similarities.nearest(RELATED)
+        found: dict[int, list[Passage]] = {}
+        while len(found) < BATCH and (texts := list(islice(nearest, BATCH))):
+            for passage in self._passages.load(chain.from_iterable(texts)):
+                found.setdefault(passage.digest, []).append(passage)
+        return list(chain.from_iterable(islice(found.values(), BATCH)))
+
+    def _similarity(self, passage: Passage) -> float | None:
+        return self._similarities.of(passage.digest) if self._similarities else None
+
     def _candidate(self, passage: Passage, evidence: Evidence) -> Candidate:
         precedence = self._precedence(passage, evidence)
         if precedence >= EXACT_NAME and not evidence.matches:  # `get user` for `getuser`.
             evidence = evidence._replace(bm25=self._best_bm25, confidence=1.0)
-        score = evidence.bm25 / self._best_bm25 * math.prod(passage.boosts.values())
-        return Candidate(passage, self, evidence, None, precedence, score)
+        relevance, similarity = evidence.bm25 / self._best_bm25, self._similarity(passage)
+        if similarity is not None:
+            share = weights_of(self.corpus).meaning
+            relevance += share * (max(0, similarity) / self._best_similarity - relevance)
+        score = relevance * math.prod(passage.boosts.values())
+        return Candidate(passage, self, evidence, similarity, precedence, score)
 
     def _precedence(self, passage: Passage, evidence: Evidence) -> int:
         if not _DEMOTIONS.isdisjoint(passage.boosts):
@@ -111,9 +142,12 @@ class Round:
         evidence = candidate.evidence
         if not self._has_floor or evidence.matched >= 2 or candidate.precedence != ORDINARY:
             return False
-        # The one word that says more than all the others together is enough.
-        idfs = (self.scorer.rarities[number].idf for number in evidence.matches)
-        return max(idfs, default=0) <= self.scorer.total_idf / 2
+        if (candidate.similarity or 0) >= RELATED:
+            return False
+        idf = max((self.scorer.rarities[number].idf for number in evidence.matches), default=0)
+        # One word is enough if it says more than all the others, or is rare and scores well.
+        is_telling = idf >= _RARE_IDF and candidate.score >= _CONTENDER
+        return not is_telling and idf <= self.scorer.total_idf / 2
 
 
 def _has_own_match(candidate: Candidate) -> bool:

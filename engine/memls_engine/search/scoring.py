@@ -1,81 +1,45 @@
-"""A passage's score and confidence for one query: BM25F, with a bonus for nearness."""
+"""A passage's score and confidence for one query: BM25F, with bonuses for nearness."""
 
 import math
 from typing import NamedTuple
 
-from memls_engine.api.explain import Place
-from memls_engine.api.search import Tier
-from memls_engine.index.corpora import NOTES, Corpus
+from memls_engine.api.search import Place, Tier
+from memls_engine.index.corpora import Corpus
 from memls_engine.index.expressions import matching
 from memls_engine.index.passages import Passage
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.index.statistics import statistics
-from memls_engine.search.occurrences import Finder
+from memls_engine.search import weights
+from memls_engine.search.nearness import Places, best_window, neighbours
+from memls_engine.search.occurrences import Finder, Occurrence
 from memls_engine.search.query import Form, Query, Term
+from memls_engine.search.weights import SPELLING, Field, weights_of
+from memls_engine.text.english import STOP_WORDS
+from memls_engine.text.terms import EXTRAS
 
 BASES: dict[Place, int] = {"strong-exact": 4, "strong-syn": 2, "weak-exact": 2, "weak-syn": 1}
 STRONG_FROM = 0.55
 MEDIUM_FROM = 0.15
 
-_SATURATION = 1.2
-_NEAR = 4  # Terms at most this far apart stand together.
-_PROXIMITY = 0.3
-
-
-class Field(NamedTuple):
-    name: str
-    weight: float
-    is_strong: bool = False
-    length: int | None = None  # Which of `Passage.lengths` is the field's.
-    length_effect: float = 0.0  # BM25's b.
-
-
-# In the order of `Passage.fields`.
-NOTE_FIELDS = (
-    Field("title", 4, is_strong=True, length=0, length_effect=0.5),
-    Field("aliases", 4, is_strong=True),
-    Field("facets", 2, is_strong=True),
-    Field("description", 2, is_strong=True),
-    Field("path", 1),
-    Field("body", 1, length=2, length_effect=0.75),
-    Field("context", 0.7),
-)
-CODE_FIELDS = (
-    Field("name", 2, is_strong=True, length=0, length_effect=0.5),
-    Field("qualified", 0.5),
-    Field("signature", 0.5),
-    Field("doc", 1.5, is_strong=True, length=1, length_effect=0.75),
-    Field("path", 0.5),
-    Field("body", 0.5, length=2, length_effect=0.5),
-    Field("context", 0.3),
-)
-
-
-def fields_of(corpus: Corpus) -> tuple[Field, ...]:
-    return NOTE_FIELDS if corpus is NOTES else CODE_FIELDS
-
 
 class Rarity(NamedTuple):
     """How much a term says, by the passages that have it."""
 
-    exact_count: int
-    count: int  # With its synonyms.
-    exact_idf: float
-    synonym_idf: float
-    idf: float  # For confidence, where an unknown word counts as the rarest.
+    counts: dict[float, int]  # For each weight of its forms: with the forms that weigh no less.
+    bm25_idfs: dict[float, float]
+    idf: float  # For confidence: of the term with its synonyms. An unknown word is the rarest.
 
 
 class TermMatch:
     """What one term found in one passage."""
 
-    __slots__ = ("base", "exact", "fields", "form", "is_strong", "score", "synonyms")
+    __slots__ = ("base", "fields", "form", "frequencies", "is_strong", "score")
 
     def __init__(self, form: Form) -> None:
         self.form = form  # The form, and the strength of the field, that earned `base`.
         self.is_strong = False
         self.base = 0
-        self.exact = 0.0  # Frequencies, weighted by field.
-        self.synonyms: dict[float, float] = {}
+        self.frequencies: dict[float, float] = {}  # By the form's weight; weighted by field.
         self.fields: list[str] = []
         self.score = 0.0
 
@@ -101,96 +65,106 @@ def tier(confidence: float) -> Tier:
 
 class Scorer:
     def __init__(self, snapshot: Snapshot, corpus: Corpus, query: Query) -> None:
-        self._terms = query.terms
-        self._fields = fields_of(corpus)
-        self._finder = Finder(query.terms)
+        self._weights = weights_of(corpus)
         self._statistics = statistics(snapshot, corpus)
         self.rarities = [self._rarity(snapshot, term) for term in query.terms]
+        self._finder = Finder(query.terms)
         self._counted = {number for number, term in enumerate(query.terms) if not term.is_bonus}
-        self.total_idf = sum(self.rarities[number].idf for number in sorted(self._counted))
+        self._idfs = [rarity.bm25_idfs[1] for rarity in self.rarities]
+        self.total_idf = sum(self.rarities[number].idf for number in self._counted)
 
     def _rarity(self, snapshot: Snapshot, term: Term) -> Rarity:
         known, total = self._statistics, self._statistics.passages
-        exact_count = count = known.count(snapshot, matching(term.exact_patterns))
-        if term.synonym_patterns:
-            count = known.count(snapshot, matching(form.pattern for form in term.forms))
-        idf = math.log(1 + total / max(1, count))
-        return Rarity(exact_count, count, _idf(exact_count, total), _idf(count, total), idf)
+        counts: dict[float, int] = {}
+        count = 0
+        for weight in sorted({form.weight for form in term.forms}, reverse=True):
+            # Counting a common word again is only worth it if the new forms occur at all.
+            alone = known.count(snapshot, matching(term.patterns(weight)))
+            if alone and count:
+                together = matching(form.pattern for form in term.forms if form.weight >= weight)
+                alone = known.count(snapshot, together)
+            count = counts[weight] = max(count, alone)
+        idfs = {w: math.log(1 + (total - n + 0.5) / (n + 0.5)) for w, n in counts.items()}
+        return Rarity(counts, idfs, math.log(1 + total / max(1, count)))
 
     def evidence(self, passage: Passage) -> Evidence:
         matches: dict[int, TermMatch] = {}
-        pairs: dict[tuple[int, int], float] = {}
-        for field, text in zip(self._fields, passage.fields, strict=True):
+        bm25 = earned = 0.0
+        for field, text in zip(self._weights.fields, passage.fields, strict=True):
             if text and (found := self._finder.find(text)):
-                weight = self._weight(field, passage)
-                _tally(found, field, weight, matches)
-                self._tally_pairs(found, field.weight, pairs)
-        earned = bm25 = 0.0
-        for number, match in sorted(matches.items()):
+                _tally(found, field, self._weight(field, passage), matches)
+                if field.length is not None:
+                    bm25 += self._bonus(found, field.length, text, passage.lengths[field.length])
+        for number, match in matches.items():
             rarity = self.rarities[number]
-            match.score = _term_score(match, rarity)
-            bm25 += match.score
+            match.score = self._term_score(match, rarity)
             if number in self._counted:
                 earned += match.base * rarity.idf
-        for (one, other), closeness in pairs.items():
-            idf = min(self.rarities[one].exact_idf, self.rarities[other].exact_idf)
-            bm25 += _PROXIMITY * idf * _saturated(closeness)
+            else:
+                match.score *= weights.WHOLE_WORD
+            bm25 += match.score
         confidence = earned / (BASES["strong-exact"] * self.total_idf) if earned else 0.0
         return Evidence(matches, bm25, confidence, len(self._counted.intersection(matches)))
 
     def _weight(self, field: Field, passage: Passage) -> float:
         if field.length is None:
             return field.weight
-        relative_length = (
-            passage.lengths[field.length] / self._statistics.mean_lengths[field.length]
-        )
-        return field.weight / (1 + field.length_effect * (relative_length - 1))
+        relative = passage.lengths[field.length] / self._statistics.mean_lengths[field.length]
+        return field.weight / (1 + field.length_effect * (relative - 1))
 
-    def _tally_pairs(
-        self, found: list[tuple[int, int, Form]], weight: float, pairs: dict[tuple[int, int], float]
-    ) -> None:
-        last_position, last_number = -_NEAR - 1, -1
-        for position, number, form in found:
-            if form.weight == 1 and number in self._counted:
-                distance = position - last_position
-                if 0 < distance <= _NEAR and number != last_number:
-                    pair = (last_number, number) if last_number < number else (number, last_number)
-                    pairs[pair] = pairs.get(pair, 0) + weight / distance
-                last_position, last_number = position, number
+    def _term_score(self, match: TermMatch, rarity: Rarity) -> float:
+        """The best of the word itself and its synonyms, so that many never outweigh it."""
+        limit = self._weights.saturation
+        exact = match.frequencies.get(1, 0)
+        best = 0.0
+        for weight, own in match.frequencies.items():
+            frequency = own if weight == 1 else own + exact
+            score = (
+                weight * rarity.bm25_idfs[weight] * frequency * (limit + 1) / (frequency + limit)
+            )
+            best = max(best, score)
+        return best
+
+    def _bonus(self, found: list[Occurrence], which: int, text: str, length: int) -> float:
+        """For terms that stand together, in the title (0), the summary (1) or the body (2)."""
+        places: Places = [
+            (position, number)
+            for position, number, form in found
+            if form.weight >= SPELLING and position < length and number in self._counted
+        ]
+        if not places:
+            return 0.0
+        bonus = weights.NEARNESS * neighbours(places, self._idfs) if len(places) > 1 else 0.0
+        if which == 0:
+            return bonus + self._title_bonus(places, text)
+        if length > weights.SHORT_TEXT and len({number for _, number in places}) > 1:
+            share = (length - weights.SHORT_TEXT) / (weights.LONG_TEXT - weights.SHORT_TEXT)
+            bonus += weights.BEST_WINDOW * min(1, share) * best_window(places, self._idfs)
+        return bonus
+
+    def _title_bonus(self, places: Places, title: str) -> float:
+        if not self._weights.title_coverage:
+            return 0.0
+        numbers = {number for _, number in places}
+        words = set(title.partition(EXTRAS)[0].split()) - STOP_WORDS
+        coverage = len(numbers) / max(len(numbers), len(words))
+        return self._weights.title_coverage * coverage * sum([self._idfs[n] for n in numbers])
 
 
 def _tally(
-    found: list[tuple[int, int, Form]], field: Field, weight: float, matches: dict[int, TermMatch]
+    found: list[Occurrence], field: Field, amount: float, matches: dict[int, TermMatch]
 ) -> None:
-    exact_base = BASES["strong-exact" if field.is_strong else "weak-exact"]
-    synonym_base = BASES["strong-syn" if field.is_strong else "weak-syn"]
+    name, is_strong = field.name, field.is_strong
+    exact_base = BASES["strong-exact" if is_strong else "weak-exact"]
+    synonym_base = BASES["strong-syn" if is_strong else "weak-syn"]
     for _, number, form in found:
         match = matches.get(number)
         if match is None:
             match = matches[number] = TermMatch(form)
-        if form.weight == 1:
-            match.exact += weight
-            base = exact_base
-        else:
-            match.synonyms[form.weight] = match.synonyms.get(form.weight, 0) + weight
-            base = synonym_base
+        weight = form.weight
+        match.frequencies[weight] = match.frequencies.get(weight, 0) + amount
+        base = exact_base if weight == 1 else synonym_base
         if base > match.base:
-            match.base, match.form, match.is_strong = base, form, field.is_strong
-        if field.name not in match.fields:
-            match.fields.append(field.name)
-
-
-def _term_score(match: TermMatch, rarity: Rarity) -> float:
-    """The best of the word itself and its synonyms, so that many synonyms never outweigh it."""
-    score = rarity.exact_idf * _saturated(match.exact)
-    for weight, frequency in match.synonyms.items():
-        score = max(score, weight * rarity.synonym_idf * _saturated(frequency + match.exact))
-    return score
-
-
-def _idf(count: int, total: int) -> float:
-    return math.log(1 + (total - count + 0.5) / (count + 0.5))
-
-
-def _saturated(frequency: float) -> float:
-    return frequency * (_SATURATION + 1) / (frequency + _SATURATION)
+            match.base, match.form, match.is_strong = base, form, is_strong
+        if name not in match.fields:
+            match.fields.append(name)

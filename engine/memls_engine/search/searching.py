@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from memls_engine.api.explain import ExplainedHit
 from memls_engine.api.search import Correction, SearchRequest, SearchResult
+from memls_engine.index.corpora import Corpus
+from memls_engine.index.nodes import NodeRow, nodes_by_slot
 from memls_engine.index.scope import Scope
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.search.aliases import rounds, vocabulary
@@ -18,7 +19,8 @@ from memls_engine.search.spelling import correct
 from memls_engine.search.synonyms import load_synonyms
 
 if TYPE_CHECKING:
-    from memls_engine.search.semantic import Meaning
+    from memls_engine.api.explain import ExplainedHit
+    from memls_engine.search.similarity import Meaning
 
 
 class Plan(NamedTuple):
@@ -47,13 +49,23 @@ def ranked(snapshot: Snapshot, request: SearchRequest) -> tuple[ExplainedHit, ..
     return explained_hits(snapshot, found, plan.queries)
 
 
+def ranked_nodes(snapshot: Snapshot, request: SearchRequest) -> list[NodeRow]:
+    """What `search` finds, in its order, without the work of snippets and flags."""
+    plan = make_plan(snapshot, request, corrects_spelling=True)
+    found, _ = page(plan.ranking(snapshot, request).hits(), request)
+    slots = [hit.candidate.passage.node for hit in found]
+    nodes = nodes_by_slot(snapshot, slots)
+    return [nodes[slot] for slot in slots]
+
+
 def make_plan(snapshot: Snapshot, request: SearchRequest, corrects_spelling: bool) -> Plan:
     scope = scope_of(request, snapshot.viewer.now)
+    corpora = searched_corpora(snapshot, request, scope)
     synonyms, notices = load_synonyms(snapshot.layout)
     query = read_query(request.query, synonyms, request.prefix)
     corrections: tuple[Correction, ...] = ()
     if corrects_spelling:
-        text, corrections = correct(snapshot, query, searched_corpora(snapshot, request, scope))
+        text, corrections = correct(snapshot, query, corpora)
         if corrections:
             query = read_query(text, synonyms, request.prefix)
     rewrites = rounds(query.text, vocabulary(snapshot))[1:]
@@ -63,4 +75,17 @@ def make_plan(snapshot: Snapshot, request: SearchRequest, corrects_spelling: boo
         read_query(text, synonyms, request.prefix and text.split()[-1:] == last_word)
         for text in rewrites
     ]
-    return Plan(queries, scope, None, corrections, (*notices, *query.notices))
+    meaning, meaning_notices = _meaning(snapshot, corpora if query.terms else [])
+    return Plan(queries, scope, meaning, corrections, (*notices, *query.notices, *meaning_notices))
+
+
+def _meaning(snapshot: Snapshot, corpora: list[Corpus]) -> tuple[Meaning | None, tuple[str, ...]]:
+    if not snapshot.layout.settings.semantic or not corpora:
+        return None, ()
+    from memls_engine.search.embedding import ModelUnavailableError
+    from memls_engine.search.semantic import VectorsPendingError, load_meaning
+
+    try:
+        return load_meaning(snapshot, corpora), ()
+    except (ModelUnavailableError, VectorsPendingError) as error:
+        return None, (str(error),)

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from memls_engine.errors import UnreadableError
 from memls_engine.search.concepts import CONCEPTS, SPELLINGS
+from memls_engine.search.weights import SPELLING, SYNONYM
 from memls_engine.text.decoding import decode
 from memls_engine.text.terms import fold, phrase_terms
 from memls_engine.workspace.layout import Layout
 
-SYNONYM_WEIGHT = 0.5
-SPELLING_WEIGHT = 0.9
 MAX_SYNONYMS_A_WORD = 200
 
 _MAX_ENTRY_TERMS = 6
@@ -51,12 +50,12 @@ class Synonyms:
             id(group): group
             for key in keyed
             for group in self._groups.get(key, ())
-            if group.weight == SYNONYM_WEIGHT and len(group.words) < MAX_SYNONYMS_A_WORD
+            if group.weight == SYNONYM and len(group.words) < MAX_SYNONYMS_A_WORD
         }
         for group in list(shared.values())[:MAX_SYNONYMS_A_WORD]:
             self._enter(group, keyed)
         if not shared:
-            self.add(words, SYNONYM_WEIGHT)
+            self.add(words, SYNONYM)
 
     def _enter(self, group: _Group, keyed: dict[Key, str]) -> None:
         for key, word in keyed.items():
@@ -99,7 +98,7 @@ def load_synonyms(layout: Layout) -> tuple[Synonyms, tuple[str, ...]]:
 @lru_cache(maxsize=8)
 def _table(texts: tuple[str, ...]) -> Synonyms:
     table = Synonyms()
-    for groups, weight in ((SPELLINGS, SPELLING_WEIGHT), (CONCEPTS, SYNONYM_WEIGHT)):
+    for groups, weight in ((SPELLINGS, SPELLING), (CONCEPTS, SYNONYM)):
         for line in groups.strip().splitlines():
             table.add(line.split(), weight)
     for text in texts:

@@ -22,7 +22,7 @@ _REASONS: dict[Exclusion | None, str] = {
     "policy": "It is hidden by its status, recall, sensitivity, expiry, audience or boundary.",
     "filter": "It matches, but a filter leaves it out.",
     "precision-floor": "It has one of the query's terms where others have more; --weak shows it.",
-    "tail-trim": "It scores under a quarter of the best hit; --weak shows it.",
+    "tail-trim": "It scores far under the best hit; --weak shows it.",
     "limit": "It is a hit, but not on this page.",
 }
 

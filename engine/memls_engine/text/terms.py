@@ -7,6 +7,7 @@ without spaces. An identifier gives its parts in reading order, so that phrases 
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from operator import add, itemgetter
 
 import Stemmer
@@ -45,7 +46,7 @@ _ACCENT_RANGES = (
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 _INVISIBLE = "\u00ad\u200c\u200d\u2060"
 
-_JOINERS = "_-.+#"
+_JOINERS = "_-."
 _SEPARATORS = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) in _JOINERS else 32
     for code in range(256)
@@ -54,10 +55,16 @@ _SEPARATORS = bytes(
 # Matched against a word's shape (see `_Shapes`), which keeps Unicode classes out of the patterns.
 _COMPOUND = re.compile(r"u+|[Aas0]+(?:(?:_+|[-.])[Aas0]+)*")
 _PART = re.compile(r"A{2,}+s(?![as0])|A+(?=A[as])|A*+[as0]+|A+")
+# The same for the commonest compounds: ASCII, with no letter next to a digit.
+_ASCII_COMPOUND = re.compile(rb"(?:(?:[A-Za-z]++|[0-9]++)(?:_++|[-.]|\Z))++")
+_ASCII_PART = re.compile(rb"[A-Z]{2,}+s(?![a-z])|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _NUMBERED = re.compile(r"([a-z]{3,}|v)([0-9]+)|([0-9]+)([a-z]{2,})")
-_LANGUAGE_NAME = re.compile(r"(?<![^\W_])(?:[cg]\+\+|[cf]#)", re.IGNORECASE | re.ASCII)
+_BETWEEN_DIGITS = re.compile(r" (?<=[0-9] )(?=[0-9])")
+# `C++` and `C#` are words of their own. The sign comes first, which lets the search skip ahead.
+_PLUS_PLUS = re.compile(r"\+\+(?<=[CcGg]..)(?<![A-Za-z0-9]...)")
+_SHARP = re.compile(r"#(?<=[CcFf].)(?<![A-Za-z0-9]..)")
 
-_stem_word = Stemmer.Stemmer("english", 0).stemWord
+_stem_word: Callable[[str], str] = Stemmer.Stemmer("english", 0).stemWord
 
 
 def _within(ranges: tuple[tuple[int, int], ...], code: int) -> bool:
@@ -109,7 +116,7 @@ def fold(text: str) -> str:
 
 def stem(word: str) -> str:
     """The term for one folded word."""
-    return str(_stem_word(IRREGULAR_FORMS.get(word, word[:_MAX_TERM_CHARS])))
+    return _stem_word(IRREGULAR_FORMS.get(word, word[:_MAX_TERM_CHARS]))
 
 
 def is_unspaced(text: str) -> bool:
@@ -124,20 +131,21 @@ def compounds(text: str) -> list[list[str]]:
     """
     if not text.isascii():
         text = _unaccent(text)
-    if "+" in text or "#" in text:
-        text = _LANGUAGE_NAME.sub(_spell_out, text)
+    text = _spell_out_signs(text)
     shape = text.translate(_SHAPES)
     return [_parts(text, shape, *found.span()) for found in _COMPOUND.finditer(shape)]
 
 
-def _spell_out(name: re.Match[str]) -> str:
-    return name[0].lower().replace("++", "pp ").replace("#", "sharp ")
+def _spell_out_signs(text: str) -> str:
+    if "+" in text:
+        text = _PLUS_PLUS.sub("pp ", text)
+    return _SHARP.sub("sharp ", text) if "#" in text else text
 
 
 def _parts(text: str, shape: str, start: int, end: int) -> list[str]:
     if shape[start] == "u":
         return [text[start:end]]
-    parts = []
+    parts: list[str] = []
     for found in _PART.finditer(shape, start, end):
         part = fold(text[found.start() : found.end()])
         if not part.isalpha() and (numbered := _NUMBERED.fullmatch(part)):
@@ -152,13 +160,11 @@ def split_identifier(identifier: str) -> list[str]:
     return [part for parts in compounds(identifier) for part in parts]
 
 
-def joined(parts: list[str]) -> str:
+def joined(parts: Sequence[str]) -> str:
     """The parts as one word. Numbers stay apart, so that `1.23` is not `12.3`."""
-    word = parts[0]
-    for part in parts[1:]:
-        if len(word) > _MAX_TERM_CHARS:
-            break
-        word += f"_{part}" if word[-1].isdigit() and part[0].isdigit() else part
+    word = "".join(parts)
+    if not word.isalpha():
+        word = _BETWEEN_DIGITS.sub("_", " ".join(parts)).replace(" ", "")
     return word[:_MAX_TERM_CHARS]
 
 
@@ -166,43 +172,53 @@ def bigrams(run: str) -> list[str]:
     return list(map(add, run, run[1:]))
 
 
-def _unstemmed(word: str, term: str) -> str:
+# A word's terms, its extra terms (each term after a space), and its parts run together.
+_Analysed = tuple[str, str, str]
+
+
+def _analyse_part(part: str) -> _Analysed:
+    part = part[:_MAX_TERM_CHARS]
+    term = _stem_word(IRREGULAR_FORMS.get(part, part))
     # A prefix of `cats` is a prefix of `cat`, or stems to it; `runn` is neither for `run`.
-    return "" if term.startswith(word[:-1]) else f" {UNSTEMMED}{word[:_MAX_TERM_CHARS]}"
+    return f" {term}", "" if term.startswith(part[:-1]) else f" {UNSTEMMED}{part}", part
 
 
-def _analyse_word(word: str) -> tuple[str, str]:
-    """A word's terms and its extra terms, each term after a space."""
-    if word.isascii() and word.isalpha() and (word.islower() or word.istitle()):
-        word = word.lower()
-        term = stem(word)
-        return f" {term}", _unstemmed(word, term)
-    terms = extras = ""
+def _analyse_compound(parts: list[_Analysed]) -> _Analysed:
+    if len(parts) == 1:
+        return parts[0]
+    terms, extras, spellings = zip(*parts, strict=True)
+    whole_term, whole_extra, whole = _analyse_part(joined(spellings))
+    return "".join(terms), "".join(extras) + whole_term + whole_extra, whole
+
+
+def _analyse_any(word: str) -> _Analysed:
+    """For any script and punctuation. `_Words` has quicker ways to the same result for ASCII."""
+    found = []
     for parts in compounds(word):
-        if is_unspaced(parts[0]):
+        if is_unspaced(run := parts[0]):
             # With the last character added, every character starts a term.
-            terms += " " + " ".join([*bigrams(parts[0]), parts[0][-1]])
-            continue
-        for part in parts:
-            part_terms, part_extras = _analyse_part(part)
-            terms += part_terms
-            extras += part_extras
-        if len(parts) > 1:
-            extras += "".join(_analyse_part(joined(parts)))
-    return terms, extras
+            found.append((" " + " ".join([*bigrams(run), run[-1]]), "", run))
+        else:
+            found.append(_analyse_compound(list(map(_analyse_part, parts))))
+    terms, extras, spellings = zip(("", "", ""), *found, strict=True)
+    return "".join(terms), "".join(extras), "".join(spellings)
 
 
-def _analyse_part(part: str) -> tuple[str, str]:
-    term = stem(part)
-    return f" {term}", _unstemmed(part, term)
-
-
-class _Words(dict[bytes, tuple[str, str]]):
+class _Words(dict[bytes, _Analysed]):
     """Most words repeat, so the work per occurrence is one lookup, done in C."""
 
-    def __missing__(self, word: bytes) -> tuple[str, str]:
-        bare = word.strip(b"_-.")
-        analysed = self[bare] if bare != word else _analyse_word(word.decode())
+    def __missing__(self, word: bytes) -> _Analysed:
+        if word.isdigit() or (word.isalpha() and word.islower()):
+            analysed = _analyse_part(word.decode())
+        elif word.isalpha() and word.istitle():
+            analysed = self[word.lower()]
+        elif (bare := word.strip(b"_-.")) != word:
+            analysed = self[bare]
+        elif _ASCII_COMPOUND.fullmatch(word):
+            parts = map(bytes.lower, _ASCII_PART.findall(word))
+            analysed = _analyse_compound(list(map(self.__getitem__, parts)))
+        else:
+            analysed = _analyse_any(word.decode())
         if len(word) <= _MAX_CACHED_BYTES:
             if len(self) >= _MAX_CACHED_WORDS:
                 self.clear()
@@ -211,11 +227,11 @@ class _Words(dict[bytes, tuple[str, str]]):
 
 
 _WORDS = _Words()
-_TERMS_OF, _EXTRAS_OF = itemgetter(0), itemgetter(1)
+_TERMS_OF, _EXTRAS_OF, _SPELLING_OF = itemgetter(0), itemgetter(1), itemgetter(2)
 
 
-def _analysed_words(text: str) -> list[tuple[str, str]]:
-    words = text.encode(errors="replace").translate(_SEPARATORS).split()
+def _analysed_words(text: str) -> list[_Analysed]:
+    words = _spell_out_signs(text).encode(errors="replace").translate(_SEPARATORS).split()
     return list(map(_WORDS.__getitem__, words))
 
 
@@ -235,10 +251,11 @@ def phrase_terms(text: str) -> tuple[str, ...]:
 def indexed(text: str) -> str:
     """What the index holds for a text: its terms, then `EXTRAS` and its extra terms."""
     words = _analysed_words(text)
-    terms, extras = "".join(map(_TERMS_OF, words)), "".join(map(_EXTRAS_OF, words))
+    terms = "".join(map(_TERMS_OF, words))
+    extras = "".join(dict.fromkeys(filter(None, map(_EXTRAS_OF, words))))
     return f"{terms} {EXTRAS}{extras}" if extras else terms
 
 
 def name_term(name: str) -> str:
     """One term for a whole title or name, the same for `get_user`, `getUser` and `Get user`."""
-    return f"{UNSTEMMED * 2}{''.join(split_identifier(name))}"
+    return UNSTEMMED * 2 + "".join(map(_SPELLING_OF, _analysed_words(name))).replace("_", "")

@@ -47,7 +47,7 @@ export function badge(text: string, style = ""): Element {
 }
 
 export function warningBadges(flags: readonly string[]): Element[] {
-  return warnings(flags).map((warning) => badge(warning, "warning"));
+  return warnings(flags).map((warning) => badge(`⚠ ${warning}`, "warning"));
 }
 
 export function tierBadge({ tier, matched, terms, confidence }: Hit): Element {

@@ -39,10 +39,10 @@ export function pickHit(server: Server, options: SearchPickerOptions): Promise<H
   };
   picker.placeholder = "Search notes and code in your own words";
   picker.value = options.query ?? "";
-  picker.onDidChangeValue(search);
+  picker.onDidChangeValue((query) => (answer = search(query)));
   picker.onDidHide(() => latest.dispose());
-  void search(picker.value);
-  return choose(picker, options.preview ?? false);
+  let answer = search(picker.value);
+  return choose(picker, options.preview ?? false, () => answer);
 }
 
 export function pickMemory(memories: FileMemory[]): Promise<FileMemory | undefined> {
@@ -80,9 +80,11 @@ function note(text: string): Item<never> {
   return { label: withoutIcons(text), alwaysShow: true };
 }
 
+/** `answer` is the search under way. Enter waits for it, so as not to take an older query's hit. */
 async function choose<T extends Hit | FileMemory>(
   picker: vscode.QuickPick<Item<T>>,
   preview: boolean,
+  answer?: () => Promise<void>,
 ): Promise<T | undefined> {
   const previewer = preview ? new Previewer() : undefined;
   let chosen: T | undefined;
@@ -92,8 +94,10 @@ async function choose<T extends Hit | FileMemory>(
       previewer?.show(item.node);
     }
   });
-  picker.onDidAccept(() => {
-    chosen = picker.selectedItems[0]?.node;
+  picker.onDidAccept(async () => {
+    const { busy, selectedItems } = picker;
+    await answer?.();
+    chosen = (busy ? picker.items : selectedItems)[0]?.node;
     if (chosen) {
       picker.hide();
     }

@@ -3,6 +3,7 @@
 import { badge, type Content, h, link, linkTo, muted, table, warningBadges } from "../markup";
 import type { Graph, GraphNode, ShowResult } from "../protocol";
 import { joined, place } from "../text";
+import { prose } from "./prose";
 
 type Edge = Graph["edges"][number];
 
@@ -35,7 +36,7 @@ export function showReport(shown: ShowResult): Content {
     h("h1", {}, shown.title, " ", badge(shown.kind), warningBadges(shown.flags)),
     h("p", {}, linkTo(place(shown), shown), " ", muted(shown.date)),
     [shown.signature, shown.frontmatter].map((text) => text && h("pre", {}, text.trim())),
-    [shown.doc, shown.text].map((text) => text?.trim() && h("blockquote", {}, text.trim())),
+    [shown.doc, shown.text].map((text) => text?.trim() && h("blockquote", {}, prose(text))),
     h("h2", {}, "Connections"),
     rows.length > 0 ? table(["Relation", "Name", "Where"], rows) : h("p", {}, "None."),
     remainder(shown),

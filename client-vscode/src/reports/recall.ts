@@ -3,6 +3,7 @@
 import { badge, type Content, h, linkTo, muted, warningBadges } from "../markup";
 import type { Memory, RecallResult } from "../protocol";
 import { joined, place } from "../text";
+import { prose } from "./prose";
 
 export function recallReport(question: string, result: RecallResult): Content {
   return [
@@ -17,7 +18,7 @@ function quote(memory: Memory): Content {
   const replaces = memory.replaces && `replaces ${memory.replaces}`;
   return [
     h("h2", {}, memory.title, " ", badge(memory.kind), warningBadges(memory.flags)),
-    h("blockquote", {}, memory.text),
+    h("blockquote", {}, prose(memory.text)),
     h("p", {}, linkTo(place(cited), cited), " ", muted(joined(memory.date, replaces))),
     memory.transcript && [
       h("p", {}, muted("To read the conversation that it came from:")),

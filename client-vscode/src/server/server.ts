@@ -1,6 +1,7 @@
 // The running language server: starting it, asking it, and knowing how it is.
 
 import { homedir } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
@@ -16,6 +17,8 @@ import { messageOf } from "../text";
 import { type Health, healthOf, type Lifecycle } from "./health";
 import { PrivateEnvironment } from "./install";
 import { locateServer, type Program } from "./locate";
+
+const START_SECONDS = 120;
 
 export class Server implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel("memls", { log: true });
@@ -132,7 +135,7 @@ export class Server implements vscode.Disposable {
       }
       this.log.info(`Running ${this.program.file} (from: ${this.program.source})`);
       this.client = this.createClient(this.program);
-      await this.client.start();
+      await Promise.race([this.client.start(), giveUpOn(this.program)]);
     } catch (error) {
       this.log.error(messageOf(error));
       this.enter({ phase: "stopped", error: messageOf(error) });
@@ -205,6 +208,12 @@ export class Server implements vscode.Disposable {
       this.answersChanged.fire();
     }
   }
+}
+
+/** A program that never answers must not hold up the restart that would replace it. */
+async function giveUpOn(program: Program): Promise<never> {
+  await sleep(START_SECONDS * 1000, undefined, { ref: false });
+  throw new Error(`${program.file} did not answer within ${START_SECONDS} seconds.`);
 }
 
 function initializationOptions(): object {

@@ -90,12 +90,11 @@ function describe(hit: Hit): Element[] {
   const replaces = hit.replaces && { ...badge("successor"), title: `Replaces ${hit.replaces}` };
   const kind = hit.flags.includes("lesson") ? "lesson" : hit.kind;
   return [
-    h("div", { class: `title ${hit.type}`, title: hit.title }, hit.title),
+    h("div", { class: `title ${hit.type}`, title: hit.title }, warningBadges(hit.flags), hit.title),
     h("div", { class: "snippet" }, highlighted(hit)),
     h(
       "div",
       { class: "facts" },
-      warningBadges(hit.flags),
       tierBadge(hit),
       badge(kind),
       replaces,

@@ -1,0 +1,128 @@
+"""Finding memories: the sidebar, the pickers, hover and completion."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.editors.workbench import until
+
+DEADLOCK = "Deadlock when a handler takes a second connection"
+
+
+def test_sidebar_searches_filters_and_opens_the_exact_line(vscode):
+    search = vscode.sidebar()
+    box, hits = search.locator("#query"), search.locator("#hits li")
+    expect(search.locator("#notices")).to_contain_text("in your own words")
+
+    box.press_sequentially("parallel request handling")
+    expect(hits.first).to_contain_text(DEADLOCK)
+    expect(hits.first).to_contain_text(".memories/pool-deadlock.md:")
+    expect(hits.first.locator(".badge").first).to_have_text(re.compile("strong|medium"))
+    expect(hits.first.locator("mark").first).to_be_visible()
+
+    box.fill("refund dashboard")
+    hits.filter(has_text="Refund a double charge").click()
+    vscode.expect_at("docs/runbook.md", vscode.line_of("docs/runbook.md", "## Refund"))
+
+    box.fill("stock")
+    search.locator("#kind").select_option("decision")
+    expect(hits.first).to_contain_text("Guard stock with advisory locks")
+    expect(hits.filter(has_text="reserveStock")).to_have_count(0)
+    search.locator("#type").select_option("code")
+    expect(hits.first.locator(".title")).to_have_text("reserveStock")
+    box.press("Enter")
+    vscode.expect_at("src/checkout.ts", vscode.line_of("src/checkout.ts", "function reserveStock"))
+
+
+def test_sidebar_follows_the_disk_and_pages_by_keyboard(vscode, example):
+    search = vscode.sidebar()
+    box, hits = search.locator("#query"), search.locator("#hits li")
+    box.fill("zeppelin")
+    expect(search.locator("#notices")).to_contain_text("Nothing matches")
+
+    before = int(re.search(r"(\d+) files", vscode.status.inner_text())[1])
+    example.write({f"docs/trip-{n:02}.md": f"# Zeppelin trip {n}\n\nSlow.\n" for n in range(45)})
+    expect(vscode.status).to_contain_text(f"{before + 45} files")
+    expect(hits).to_have_count(20)
+
+    def scroll_to_the_end(timeout):
+        for _ in range(5):
+            box.press("PageDown")
+        expect(hits).to_have_count(45, timeout=timeout // 5)
+
+    until(scroll_to_the_end)
+    assert len(set(hits.locator(".title").all_inner_texts())) == 45
+
+    box.press("ArrowUp")
+    place = search.locator('[aria-selected="true"] .place').inner_text()
+    box.press("Enter")
+    vscode.expect_at(place.removesuffix(":1"), 1)
+    box.press("Escape")
+    expect(hits).to_have_count(0)
+
+
+def test_hover_shows_the_memory_links_to_it_and_obeys_its_setting(vscode):
+    vscode.open("src/checkout.ts", at="acquire();")
+    hover = vscode.hover(DEADLOCK)
+    expect(hover).to_contain_text("waits forever")
+    expect(hover).not_to_contain_text("advisory")
+    hover.locator("a[data-href*='pool-deadlock']").first.click()
+    expect(vscode.editor).to_have_attribute("data-uri", re.compile("pool-deadlock.md$"))
+
+    vscode.open("src/checkout.ts", at="acquire();")
+    vscode.set({"memls.hover.enabled": False})
+
+    def only_typescript_answers(timeout):
+        expect(vscode.hover("Take a connection, waiting")).not_to_contain_text(
+            DEADLOCK, timeout=timeout
+        )
+
+    until(only_typescript_answers)
+
+
+def test_aliases_complete_in_markdown(vscode):
+    vscode.open("docs/runbook.md")
+    suggestions = vscode.page.locator(".suggest-widget.visible .monaco-list-row.focused")
+    for typed, alias, meaning in [
+        ("Ask Nigh", "Ask Nightowl", "settlement worker"),
+        ("请检查支付", "请检查支付网关", "payment gateway"),
+    ]:
+        vscode.keyboard.press("Control+End")
+        vscode.keyboard.type(f"\n{typed}", delay=50)
+        expect(suggestions).to_contain_text(meaning)
+        vscode.keyboard.press("Tab")
+        expect(vscode.editor).to_contain_text(alias)
+
+
+def test_symbol_picker_finds_a_note_by_words_outside_its_title(vscode):
+    # Ctrl+T types the "#" on the desktop, but a browser keeps that key for itself.
+    vscode.run("Go to Symbol in Workspace...")
+    vscode.picker_input.fill("#spring-sale-froze")
+    expect(vscode.picks.first).to_contain_text(DEADLOCK)
+    vscode.keyboard.press("Enter")
+    expect(vscode.editor).to_have_attribute("data-uri", re.compile("pool-deadlock.md$"))
+
+
+def test_search_picker_previews_restores_and_opens(vscode):
+    vscode.open("src/payments.ts", at="idempotencyKey =")
+    start = vscode.line_of("src/payments.ts", "idempotencyKey =")
+    vscode.run("memls: Recall for Selection")
+    expect(vscode.picker_input).to_have_value("idempotencyKey")
+    expect(vscode.picker).to_contain_text("charges the card twice")
+    vscode.keyboard.press("Escape")
+
+    vscode.keyboard.press("Control+Alt+M")
+    expect(vscode.picker).to_contain_text("Search Memories")
+    vscode.picker_input.fill("nightowl")
+    expect(vscode.picker).to_contain_text("Settlement totals differ")
+    vscode.keyboard.press("ArrowDown")
+    expect(vscode.editor).not_to_have_attribute("data-uri", re.compile("payments.ts$"))
+    vscode.keyboard.press("Escape")
+    vscode.expect_at("src/payments.ts", start)
+    expect(vscode.page.locator(".tabs-container .tab")).to_have_count(1)
+
+    vscode.run("memls: Search Memories")
+    vscode.picker_input.fill("orders time out while idle")
+    expect(vscode.picks.first).to_contain_text("Checkout hangs")
+    vscode.keyboard.press("Enter")
+    vscode.expect_at("docs/runbook.md", vscode.line_of("docs/runbook.md", "## Checkout hangs"))

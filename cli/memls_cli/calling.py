@@ -9,7 +9,7 @@ from memls_cli.arguments import Call
 from memls_cli.places import ID_KEYS, with_ids
 from memls_cli.progress import ProgressBar
 from memls_cli.style import Style
-from memls_cli.text import render, warnings
+from memls_cli.text import BUSY, render, warnings
 from memls_engine.api import catalog
 from memls_engine.api.wire import to_json
 from memls_engine.errors import MemlsError, UsageError
@@ -56,12 +56,12 @@ def _operate(workspace: Workspace, call: Call) -> int:
     # Checked first, so that a wrong value doesn't wait for a long index.
     request = catalog.parse_request(call.command, values)
     with ProgressBar() as on_progress:
-        current = cached or _catch_up(workspace, call.command, on_progress)
+        behind = None if cached else _catch_up(workspace, call.command, on_progress)
         if here and not values.keys().isdisjoint(ID_KEYS):
             request = catalog.parse_request(call.command, with_ids(values, workspace, here))
         arguments = (request, on_progress) if call.command == "index" else (request,)
         result = getattr(workspace, call.command)(*arguments)
-    for warning in warnings(workspace, result, current):
+    for warning in warnings(workspace, result, behind):
         streams.warn(warning)
     if call.json:
         streams.print_json(to_json(result))
@@ -81,14 +81,14 @@ def _completed(call: Call) -> dict[str, Any]:
     return values
 
 
-def _catch_up(workspace: Workspace, command: str, on_progress: ProgressBar) -> bool:
+def _catch_up(workspace: Workspace, command: str, on_progress: ProgressBar) -> str | None:
+    """A warning, if the index is still behind the files."""
     if command in _NEEDS_NO_CATCH_UP:
-        return True
+        return None
     try:
-        return workspace.catch_up(on_progress=on_progress)
+        return None if workspace.catch_up(on_progress=on_progress) else BUSY
     except MemlsError as error:
         if command != "status":
             raise
         # Status is where one looks when indexing fails, so it must still answer.
-        streams.warn(f"indexing failed: {error}")
-        return True
+        return f"indexing failed: {error}"

@@ -10,6 +10,9 @@ Why aren't we on MySQL or MongoDB? | 0001
 which database do we use | 0001
 I'm about to add parallel request handling, anything I should know? | pool-deadlock
 parallel request handling | pool-deadlock
+I'm writing a job that runs queries concurrently, each on a pooled connection | pool-deadlock
+Task: add a discount feature that divides the order amount among its items | whole-cents
+Please make the payment call retry five times when the gateway is slow | double-charge
 why did the shop freeze during the sale? | pool-deadlock
 is it safe to call Pool.acquire twice in one handler? | pool-deadlock
 checkout is hanging, what do I do? | runbook

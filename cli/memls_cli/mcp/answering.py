@@ -5,7 +5,7 @@ import json
 from typing import Any, NamedTuple
 
 from memls_cli.style import Style
-from memls_cli.text import render, warnings
+from memls_cli.text import BUSY, render, warnings
 from memls_engine.api.wire import json_key, to_json
 from memls_engine.operations import Workspace
 
@@ -35,7 +35,7 @@ def answer(workspace: Workspace, tool: str, asked: Any, caught_up: bool) -> Answ
         request = smaller
         result = getattr(workspace, tool)(request)
 
-    notes = warnings(workspace, result, caught_up)
+    notes = warnings(workspace, result, None if caught_up else BUSY)
     if request != asked:
         used = [f"{json_key(field)}={getattr(request, field)}" for field in _SIZES[tool]]
         notes.append(f"to bound its size, this answer uses {', '.join(used)}")

@@ -6,7 +6,8 @@ from typing import Any
 from memls_cli.style import Style
 from memls_engine.operations import Workspace
 
-_STALE = "another process is updating the index, so this answer may be out of date"
+_INCOMPLETE = "the index is still incomplete, so this answer may be out of date"
+BUSY = "another process is updating the index, so this answer may be out of date"
 
 # Command -> its module here. Named, not imported: a call needs only one.
 _MODULES = {
@@ -32,10 +33,9 @@ def render(command: str, request: Any, result: Any, style: Style) -> str:
     return "\n".join(getattr(module, command)(request, result, style))
 
 
-def warnings(workspace: Workspace, result: Any, caught_up: bool) -> list[str]:
+def warnings(workspace: Workspace, result: Any, behind: str | None) -> list[str]:
     """What the reader should know beside the result. `status` shows its own."""
-    lines = [*workspace.layout.settings.warnings, *workspace.notices]
-    lines += getattr(result, "notices", ())
-    if not caught_up or getattr(result, "stale", False):
-        lines.append(_STALE)
+    lines = [*workspace.notices, *getattr(result, "notices", ())]
+    if behind or getattr(result, "stale", False):
+        lines.append(behind or _INCOMPLETE)
     return [line for line in dict.fromkeys(lines) if line not in getattr(result, "warnings", ())]

@@ -1,6 +1,7 @@
 """The text of `explain`: the query's terms against its results."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from memls_cli.style import Style
 from memls_cli.text.search import corrections
@@ -42,14 +43,15 @@ def explain(_: ExplainRequest, result: ExplainResult, style: Style) -> Iterator[
 def _hits(result: ExplainResult, style: Style) -> Iterator[str]:
     if not result.hits:
         return
-    # One table for all hits, so that a column can be read down the page.
+    # One table for all hits, so that their columns line up.
     rows = [_term_row(term) for hit in result.hits for term in hit.term_hits]
     lines = table([_TERM_HEADING, *rows], style, indent="   ")
-    yield from ["", next(lines)]
+    columns = next(lines)
     for number, hit in enumerate(result.hits, 1):
-        yield f"{number}. {style.paint(hit.id, 'bold')}"
+        yield from ["", f"{number}. {style.paint(hit.id, 'bold')}"]
         yield "   " + style.paint(_verdict(hit, len(result.rounds) > 1), "cyan")
-        yield from (next(lines) for _ in hit.term_hits)
+        if hit.term_hits:
+            yield from [columns, *islice(lines, len(hit.term_hits))]
 
 
 def _verdict(hit: ExplainedHit, several_rounds: bool) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from memls_cli.escaping import block
-from memls_cli.style import Style
+from memls_cli.style import Style, count
 from memls_cli.text.table import Cell, table
 from memls_engine.api.expand import Edge, ExpandRequest, ExpandResult, GraphNode, Unresolved
 from memls_engine.api.show import ShowRequest, ShowResult
@@ -12,12 +12,12 @@ _PLACES_SHOWN = 3
 
 
 def show(_: ShowRequest, result: ShowResult, style: Style) -> Iterator[str]:
-    facts = "  ".join(filter(None, [result.kind, result.date]))
+    length = count(result.end_line - result.line + 1, "line") if result.path else None
+    facts = "  ".join(filter(None, [result.kind, result.date, length]))
     title, flags = style.paint(result.title, "bold"), style.paint(" ".join(result.flags), "yellow")
     yield f"{title}  {style.paint(facts, 'dim')}  {flags}".rstrip()
     if result.path:
-        lines = f"to line {result.end_line}" if result.end_line > result.line else ""
-        yield f"{style.place(result.path, result.line)} {style.paint(lines, 'dim')}".rstrip()
+        yield style.citation(result, result.line)
     if result.replaces:
         yield style.paint(f"This is {result.id}, which replaces {result.replaces}", "yellow")
     if result.superseded_by:

@@ -12,7 +12,8 @@ from memls_engine.recall.question import Question
 from memls_engine.search.occurrences import Finder
 from memls_engine.search.query import Query
 from memls_engine.search.scoring import Scorer
-from memls_engine.search.searching import make_plan
+from memls_engine.search.searching import Plan, make_plan
+from memls_engine.search.weights import SPELLING
 from memls_engine.text.terms import analyse, bigrams, compounds, indexed, is_unspaced
 
 PASSAGE_CHARS = 400
@@ -21,8 +22,6 @@ PASSAGE_CHARS = 400
 SYNONYM = 0.6  # through a synonym,
 FAR = 0.5  # in the section, but outside its best passage,
 SLIGHT = 0.4  # or as a word of asking.
-
-_SAME_WORD = 0.8  # A form of this weight is another spelling, such as `db`, and no synonym.
 
 Strengths = dict[int, float]  # By the term's number in a wording, from 0 to 1.
 
@@ -34,20 +33,24 @@ class Evidence(NamedTuple):
     terms: float = 0  # How many words its subject has.
     words: tuple[str, ...] = ()  # Those that were found.
     unknown_names: tuple[str, ...] = ()  # Names in the wording that no note has.
+    similarity: float | None = None  # The cosine, with meaning search.
     passages: tuple[range, ...] = ()  # Of the section's pieces; the one that says most is first.
 
 
 class Wording:
     """The question, a query of the caller's, or either rewritten through an alias."""
 
-    def __init__(self, snapshot: Snapshot, query: Query, question: Question) -> None:
+    def __init__(self, snapshot: Snapshot, plan: Plan, query: Query, question: Question) -> None:
+        self._similarities = (
+            plan.meaning.similarities(NOTES, query.wording) if plan.meaning else None
+        )
         rarities = Scorer(snapshot, NOTES, query).rarities
         counted = [pair for pair in zip(query.terms, rarities, strict=True) if not pair[0].is_bonus]
         self.words = [term.word for term, _ in counted]
         self._finder = Finder([term for term, _ in counted])
         asking, names = question.asking_terms, question.names
         subject = {word for word in self.words if not asking.issuperset(analyse(word))}
-        unknown = {term.word for term, rarity in counted if not rarity.count}
+        unknown = {term.word for term, rarity in counted if not any(rarity.counts.values())}
         # The record of a decision may never name what lost.
         subject = subject - (unknown & question.alternatives) or set(self.words)
         self._unknown_names = tuple(sorted(unknown & names & subject))
@@ -79,8 +82,14 @@ class Wording:
             terms=sum(self._subject.values()),
             words=tuple(self.words[term] for term in sorted(found)),
             unknown_names=self._unknown_names,
+            similarity=self._similarity(candidate),
             passages=passages,
         )
+
+    def _similarity(self, candidate: Candidate) -> float | None:
+        if self._similarities is None or candidate.digest is None:
+            return None
+        return self._similarities.of(candidate.digest)
 
     def _of_words(self, matches: Iterable[Match]) -> Strengths:
         return _strongest(
@@ -92,7 +101,7 @@ class Wording:
     def _strengths(self, terms: str) -> Strengths:
         found = self._finder.find(terms)
         return _strongest(
-            {term: 1 if form.weight >= _SAME_WORD else SYNONYM} for _, term, form in found
+            {term: 1 if form.weight >= SPELLING else SYNONYM} for _, term, form in found
         )
 
     def _count(self, strengths: Strengths) -> float:
@@ -120,8 +129,11 @@ class Wording:
 
 def wordings(snapshot: Snapshot, question: Question, own_queries: Iterable[str]) -> list[Wording]:
     texts = [question.statement, *own_queries]
-    plans = (make_plan(snapshot, SearchRequest(text), corrects_spelling=False) for text in texts)
-    return [Wording(snapshot, query, question) for plan in plans for query in plan.queries]
+    plans = (
+        make_plan(snapshot, SearchRequest(text, type="note"), corrects_spelling=False)
+        for text in texts
+    )
+    return [Wording(snapshot, plan, query, question) for plan in plans for query in plan.queries]
 
 
 def analysed(text: str, pieces: list[Piece]) -> list[str]:

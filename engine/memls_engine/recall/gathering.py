@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
     labels: frozenset[Match] = frozenset()  # In its title, tags, path or the headings above it.
     inherited: frozenset[Match] = frozenset()  # In the note that it replaces.
     replaces: str | None = None
-    similarity: float | None = None
+    digest: int | None = None  # Of the passage that matched, whose vector meaning search has.
     is_demoted: bool = False  # Expired, deprecated or rejected.
 
     @property
@@ -84,7 +84,6 @@ def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candida
                 labels.add(match)
             elif hit.candidate.passage.replaces:
                 inherited.add(match)
-    similarities = [s for hit in hits if (s := hit.candidate.similarity) is not None]
     return Candidate(
         node,
         _source(snapshot, node, 0 if passage.replaces else passage.start, bool(labels | inherited)),
@@ -92,7 +91,7 @@ def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candida
         frozenset(labels),
         frozenset(inherited),
         best.replaces,
-        similarity=max(similarities, default=None),
+        passage.digest,
         is_demoted="expired" in passage.boosts or passage.status != "active",
     )
 

@@ -23,8 +23,9 @@ _ENOUGH_TERMS = 4
 _LONE_TERM = -0.1  # For a question that had at least two more to offer.
 _SHORT = 0.1  # The longer a section, the more words meet in it by chance.
 _SHORT_CHARS = 600
-_UNKNOWN_NAME = -0.15
+_UNKNOWN_NAME = -0.3
 _FAVOURED_KIND = 0.05
+_UNRELATED, _ENOUGH_ALONE = 0.25, 0.48  # Cosines of the default model.
 _IN_PERIOD = 0.2
 _DAYS_TO_WRITE_UP = 7  # A note about a day is often written a little later.
 
@@ -72,23 +73,33 @@ def grade_all(
 def _signs(
     candidate: Candidate, cleaned: Cleaned, evidence: Evidence, question: Question
 ) -> dict[str, float]:
-    if not evidence.found:
-        return {"has none of the subject": 0}
-    par = min(2, evidence.terms)
+    signs = _word_signs(evidence, cleaned) if evidence.found else {}
+    if evidence.similarity is not None:
+        signs["near in meaning"] = _meaning(evidence.similarity, sum(signs.values()))
+    if any(signs.values()):
+        if evidence.unknown_names:
+            signs[f"no note has {', '.join(evidence.unknown_names)}"] = _UNKNOWN_NAME
+        if candidate.node.kind in PROFILES[question.intent].kinds:
+            signs[f"kind {candidate.node.kind}"] = _FAVOURED_KIND
+    return {reason: value for reason, value in signs.items() if value}
+
+
+def _word_signs(evidence: Evidence, cleaned: Cleaned) -> dict[str, float]:
+    over_par = min(evidence.found, _ENOUGH_TERMS) - min(2, evidence.terms)
     shortfall = max(0, min(2, evidence.terms - 1) - evidence.found)
-    signs = {
+    is_short = sum(piece.end - piece.start for piece in cleaned.pieces) <= _SHORT_CHARS
+    return {
         f"has {', '.join(evidence.words)}": evidence.coverage,
         "in title or tags": _IN_LABELS * evidence.labelled / evidence.terms,
-        "number of words": _EACH_TERM * (min(evidence.found, _ENOUGH_TERMS) - par)
-        + _LONE_TERM * shortfall,
+        "number of words": _EACH_TERM * over_par + _LONE_TERM * shortfall,
+        "short": _SHORT if is_short else 0,
     }
-    if sum(piece.end - piece.start for piece in cleaned.pieces) <= _SHORT_CHARS:
-        signs["short"] = _SHORT
-    if evidence.unknown_names:
-        signs[f"no note has {', '.join(evidence.unknown_names)}"] = _UNKNOWN_NAME
-    if candidate.node.kind in PROFILES[question.intent].kinds:
-        signs[f"kind {candidate.node.kind}"] = _FAVOURED_KIND
-    return {reason: value for reason, value in signs.items() if value}
+
+
+def _meaning(similarity: float, by_words: float) -> float:
+    """The model only ever adds: it knows little of jargon, or of languages but English."""
+    alone = _GRADE_FROM[RELEVANT] + similarity - _ENOUGH_ALONE
+    return max(0, similarity - _UNRELATED, alone - by_words if similarity > _UNRELATED else 0)
 
 
 def _by_period(graded: list[Graded], question: Question) -> list[Graded]:
@@ -97,7 +108,7 @@ def _by_period(graded: list[Graded], question: Question) -> list[Graded]:
     if period is None:
         return graded
     slack = _DAYS_TO_WRITE_UP if period.first == period.last else 0
-    timely = [g for g in graded if g.evidence.found and period.holds(g.candidate.node.date, slack)]
+    timely = [g for g in graded if g.signs and period.holds(g.candidate.node.date, slack)]
     for one in timely:
         is_exact = period.holds(one.candidate.node.date)
         one.signs["of those days"] = _IN_PERIOD if is_exact else _IN_PERIOD / 2

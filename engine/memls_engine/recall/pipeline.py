@@ -23,8 +23,9 @@ def recall(snapshot: Snapshot, request: RecallRequest) -> RecallResult:
     trace.queries(queries)
 
     is_listing = not own_queries and question.asks_for_a_list
+    notices: tuple[str, ...] = ()
     if is_listing:
-        found, notices = gathering.browse(snapshot, question, request.path), ()
+        found = gathering.browse(snapshot, question, request.path)
     else:
         found, notices = _search(snapshot, queries, question.period, request.path)
     candidates, copies = gathering.distinct(found)

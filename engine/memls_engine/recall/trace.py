@@ -58,7 +58,9 @@ class Trace:
             is_outdone = one.relevance >= RELEVANT and one.candidate.node.id not in kept
             reasons = [f"{reason} {value:+.2f}" for reason, value in one.signs.items()]
             reasons += ["left out for better ones"] if is_outdone else []
-            lines.append(f"{one.relevance}/5 {one.candidate.node.id}: {'; '.join(reasons)}")
+            lines.append(
+                f"{one.relevance}/5 {one.candidate.node.id}: {'; '.join(reasons) or 'none of the subject'}"
+            )
         self._add("relevance", f"kept {len(best)} of {len(graded)}", lines)
 
     def answer(self, memories: list[Memory], summary: str, max_chars: int) -> None:

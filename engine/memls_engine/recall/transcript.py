@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from memls_engine.api.transcript import TranscriptRequest, TranscriptResult
@@ -26,11 +27,13 @@ def transcript(
         with open(file, "rb") as stream:
             records = Records(stream)
             said = _until_cancelled(messages(records), snapshot)
-            around = window(said, request.turn, request.context, request.max_chars)
+            if (first := next(said, None)) is None:
+                raise UnreadableError(f"{named} is not a Claude Code or Codex transcript in JSONL")
+            around = window(chain([first], said), request.turn, request.context, request.max_chars)
     except OSError as error:
         raise UnreadableError(f"can't read {named}: {error.strerror}") from error
     if around is None:
-        missing = f"turn {request.turn!r}" if request.turn else "Claude Code or Codex conversation"
+        missing = f"turn {request.turn!r}" if request.turn else "turn"
         broken = f" (broken lines: {records.broken:,})" if records.broken else ""
         raise NotFoundError(f"no {missing} in {named}{broken}")
     return TranscriptResult(tuple(around.turns), around.target, records.broken)

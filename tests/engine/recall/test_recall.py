@@ -91,6 +91,7 @@ def test_the_memory_that_answers_is_cited(project, recall, question, path):
         "Who won the cup in 1966?",
         "how do I parse a YAML file in a worker thread pool",
         "why did we pick postgress",
+        "how do we deploy to Kubernetes?",
         "what is it",
         "what happened in 1999?",
         "?",
@@ -227,6 +228,18 @@ def test_policy_and_flags(project, recall):
     assert (successor["text"], successor["replaces"]) == ("Ninety days now.", "old.md")
     assert recall("walruses")["memories"][0]["flags"] == ["anchor-missing"]
     assert paths(recall("how long do tokens last?", path="exp*")) == ["expired.md"]
+
+
+def test_the_semantic_extra_answers_a_question_that_shares_no_word(project, monkeypatch):
+    pytest.importorskip("onnxruntime")
+    project.write(STORE).write({"dog.md": "Puppies must stay out of the office kitchen.\n"})
+    question = "Are dogs allowed where staff cook at work?"
+    assert paths(ask(project.workspace(), "recall", question=question)) == []
+    monkeypatch.setenv("MEMLS_SEMANTIC", "1")
+    workspace = project.workspace()
+    workspace.update_vectors()
+    assert paths(ask(workspace, "recall", question=question)) == ["dog.md"]
+    assert paths(ask(workspace, "recall", question="Who won the cup in 1966?")) == []
 
 
 WORDS = 'Orders stock deadlock request worker last week in May 2024 why decide 支付 ( " * OR \0 ß İ'

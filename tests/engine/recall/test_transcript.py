@@ -182,7 +182,7 @@ def test_a_file_that_cannot_be_read_says_why(project, home):
         "gone.jsonl": "no such transcript",
         "old.jsonl": "zstd -d",
         ".": "not a regular file",
-        "notes.jsonl": "no Claude Code or Codex conversation",
+        "notes.jsonl": "not a Claude Code or Codex transcript",
     }
     if hasattr(os, "mkfifo"):
         os.mkfifo(project.root / "pipe.jsonl")

@@ -24,20 +24,21 @@ class Message(NamedTuple):
 def messages(records: Iterable[tuple[int, dict[str, Any]]]) -> Iterator[Message]:
     codex = _Codex()
     for line, record in records:
-        if record.get("type") in ("user", "assistant"):
-            yield _claude_message(line, record)
+        kind = _text(record.get("type")).strip().lower()
+        if kind in ("user", "assistant"):
+            yield _claude_message(line, kind, record)
         elif payload := _object(record.get("payload")):
-            yield from codex.read(line, _text(record.get("type")), payload)
+            yield from codex.read(line, kind, payload)
 
 
-def _claude_message(line: int, record: dict[str, Any]) -> Message:
+def _claude_message(line: int, kind: str, record: dict[str, Any]) -> Message:
     ids = _ids(record.get("uuid"))
     content = _object(record.get("message")).get("content")
     if record.get("isMeta") is True:
         return Message(line, "assistant", "", ids)
     blocks = _blocks(content)
     # Tool results come in the user's name, but are part of the assistant's work.
-    is_prompt = record["type"] == "user" and all(b.get("type") != "tool_result" for b in blocks)
+    is_prompt = kind == "user" and all(b.get("type") != "tool_result" for b in blocks)
     text = _without_reminders("\n".join(filter(None, map(_claude_block, blocks))))
     return Message(line, "user" if is_prompt else "assistant", text.strip(), ids)
 

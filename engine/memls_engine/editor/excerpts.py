@@ -12,6 +12,14 @@ import pyromark
 EXCERPT_CHARS = 280
 _READ_CHARS = 8_000
 
+# Lines that name things and say nothing of them: a table of contents, and the directives
+# from which documentation is generated.
+LISTING = re.compile(
+    r"^(?:[ \t]*+(?:[-*+]|\d+\.) +\[[^\n]{1,200}\]\([^()\s]*+\)[ \t]*+$"
+    r"|::: \w++\.[\w.]++$(?:\n[ \t]+\S.*+)*+|(?:\[\]\(\))?\{:? ?#[\w.-]++ ?\}$)\n?",
+    re.MULTILINE,
+)
+
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
     | pyromark.Options.ENABLE_FOOTNOTES
@@ -26,7 +34,14 @@ _CODE = "\x01"
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z\x01])|(?<=[。！？])")
 _SCRIPT = re.compile(r"<(/?)(?:script|style)\b", re.IGNORECASE)
-_ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?|:::+) ?[\w.-]*(?: \"[^\"]*\")? ?")
+# Links whose definitions are in another section, so that the parser took them for text.
+_REFERENCE = re.compile(r"(?<![\w\]\x01])\[([^\[\]]{0,200})\]\[[\w .-]{0,100}\]")
+# Images of that kind, and the icons and attribute lists of documentation generators.
+_DECORATION = re.compile(
+    r"!\[[^\[\]\x01]{0,200}\]\[[\w .-]{0,100}\]|(?<![\w:]):[a-z]++(?:-[a-z\d]++)++:"
+    r"|(?<=\S)\{:? (?:[.#]|\w++=\")[^{}\x01]{0,100}\}"
+)
+_ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?|:::+|///+) ?[\w.-]*(?: \"[^\"]*\"| \|)? ?")
 
 
 class Piece(NamedTuple):
@@ -48,7 +63,8 @@ def one_line(text: str) -> str:
 
 def excerpt(markdown: str, naming: re.Pattern[str] | None = None) -> Excerpt:
     """The text from the first sentence that `naming` matches, or else from the start."""
-    blocks = [block for block in _blocks(markdown[:_READ_CHARS]) if block.text]
+    said = LISTING.sub("", markdown[:_READ_CHARS])
+    blocks = [block for block in _blocks(said) if block.text]
     prose = [block.text for block in blocks if not block.is_code]
     code = [block.text for block in blocks if block.is_code]
     if naming is not None:
@@ -135,5 +151,6 @@ def _blocks(markdown: str) -> Iterator[_Block]:
 def _ended(text: str, is_code: bool) -> list[_Block]:
     if is_code:
         return [_Block(" ".join(line.split()), True) for line in text.split("\n")]
+    text = _REFERENCE.sub(r"\1", _DECORATION.sub("", text))
     marker = _ADMONITION.match(text)
     return [_Block(" ".join(text[marker.end() if marker else 0 :].split()), False)]

@@ -91,7 +91,8 @@ def opening(snapshot: Snapshot, row: NodeRow, subject: Subject | None = None) ->
     """How a node begins. A heading with no text of its own is told by what stands under it."""
     description = standing_of(snapshot, row.slot).description
     text = f"{description}\n\n{section_text(snapshot, row.slot)[0]}"
-    return excerpt(text, subject and subject.pattern) or excerpt(text_below(snapshot, row.slot))
+    naming = subject.pattern if subject else None
+    return excerpt(text, naming) or excerpt(text_below(snapshot, row.slot))
 
 
 def _entries(snapshot: Snapshot, name: str) -> list[AliasEntry]:

@@ -70,9 +70,11 @@ def alias_inside(snapshot: Snapshot, word: Word, column: int) -> Term | None:
 
 def _of_symbol(snapshot: Snapshot, word: Word, symbol: str, qualifier: str | None) -> Term:
     *classes, name = symbol.rpartition("::")[2].split(".")
+    if name != word.text:  # Renamed on import or assignment: its anchored memories still apply.
+        return Term(word, Subject(word.text, owners=_keys(qualifier)), symbol)
     namesakes = naming.symbols_named(snapshot, name, _MOST_NAMESAKES)
-    owners = _owners(symbol) | _keys(qualifier)
-    rivals = _class_keys(namesakes) - owners
+    rivals = _class_keys(namesakes) - _owners(symbol)
+    owners = _owners(symbol) | (_keys(qualifier) - rivals)
     subject = Subject(
         name,
         is_symbol=True,
@@ -129,7 +131,7 @@ def _class_keys(symbols: list[str]) -> frozenset[str]:
 
 
 def _keys(qualifier: str | None) -> frozenset[str]:
-    if qualifier is None or qualifier in _SELVES:
+    if qualifier is None or len(qualifier) < 2 or qualifier in _SELVES:
         return frozenset()
     return frozenset([name_key(qualifier)]) - {""}
 

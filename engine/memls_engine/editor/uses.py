@@ -5,6 +5,7 @@ from bisect import bisect_right
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from memls_engine.editor.excerpts import LISTING
 from memls_engine.editor.subjects import Subject, name_key
 from memls_engine.editor.words import qualifier_before
 
@@ -23,7 +24,10 @@ _REGIONS = re.compile(
 )
 _QUALIFIERS = r"[@.$:#-]*+(?:[\w$]++(?:\.|::|#|->))*+"
 _SPAN_OPENING = re.compile(rf"`+ ?(?:new |await |class |def )?{_QUALIFIERS}")
-_ENTRY_OPENING = re.compile(rf"[ \t]*+(?:[-*+|]|\d+\.) *(?:\*\*|__|`|\[`)++{_QUALIFIERS}")
+_SET_OFF = r"(?:\*\*|__|`|\[`|<[^<>]*+>)"
+_ENTRY_OPENING = re.compile(
+    rf"[ \t]*+(?:(?:[-*+]|\d+\.) +{_SET_OFF}++|\| *+{_SET_OFF}*+){_QUALIFIERS}"
+)
 
 
 class Use(NamedTuple):
@@ -49,8 +53,9 @@ def uses_in(text: str, subject: Subject) -> list[Use]:
         inside = before and start < regions[before - 1].end()
         place = _place(regions[before - 1], found) if inside else "prose"
         qualified = is_qualified(subject, found)
-        if place != "hidden" and qualified is not None:
-            entry = _ENTRY_OPENING.fullmatch(text, text.rfind("\n", 0, start) + 1, start)
+        line_start = text.rfind("\n", 0, start) + 1
+        if place != "hidden" and qualified is not None and not LISTING.match(text, line_start):
+            entry = _ENTRY_OPENING.fullmatch(text, line_start, start)
             opens_entry = bool(entry) and place != "example" and _ends_name(found)
             uses.append(Use(found[0], place, start, qualified, _is_proper(found), opens_entry))
     return uses
@@ -72,13 +77,19 @@ def is_qualified(subject: Subject, found: re.Match[str]) -> bool | None:
 def _place(region: re.Match[str], found: re.Match[str]) -> Place:
     if region["hidden"]:
         return "hidden"
+    text = found.string
     # The `timeout` of `Client(timeout=5)` is only a part of an example.
-    first = region["span"] and _SPAN_OPENING.fullmatch(found.string, region.start(), found.start())
-    return "span" if first and not found.string.startswith(("/", "-"), found.end()) else "example"
+    first = region["span"] and _SPAN_OPENING.fullmatch(text, region.start(), found.start())
+    if not first or text.startswith(("/", "-"), found.end()):
+        return "example"
+    is_one_of_many = text.endswith("`, ", 0, region.start()) and text.startswith(
+        ", `", region.end()
+    )
+    return "example" if is_one_of_many else "span"
 
 
 def _ends_name(found: re.Match[str]) -> bool:
-    return found.string.startswith(("`", "*", "_", "(", ":", "=", "?"), found.end())
+    return found.string.startswith(("`", "*", "_", "(", ":", "=", "?", "<", " |"), found.end())
 
 
 def _is_proper(found: re.Match[str]) -> bool:

@@ -17,10 +17,10 @@ class Passage(NamedTuple):
 
     node: int
     shown: int  # The node itself, or its successor.
-    id: str
     text: str
     note_title: str
     names: tuple[str, ...]  # Its heading, and the note's title and aliases.
+    is_memory: bool  # Its note has a kind, such as lesson or decision, and is no mere document.
     is_lead: bool = False
     tags: tuple[str, ...] = ()
     description: str = ""
@@ -111,8 +111,8 @@ def _passages(snapshot: Snapshot, slots: list[int]) -> list[Passage]:
     values = f"""(SELECT group_concat(value, char(10)) FROM note_values WHERE +field = '{{}}'
         AND slot BETWEEN notes.slot AND notes.slot + {SLOTS_PER_FILE - 1})"""
     rows = snapshot.db.execute(
-        f"""SELECT nodes.slot, coalesce(superseded.successor, nodes.slot), nodes.key, nodes.title,
-                notes.title, notes.lead = nodes.slot, notes.description,
+        f"""SELECT nodes.slot, coalesce(superseded.successor, nodes.slot), nodes.title,
+                notes.title, notes.kind != 'note', notes.lead = nodes.slot, notes.description,
                 {values.format("alias")}, {values.format("tag")},
                 substr(sections.text, passages.start + 1, passages.stop - passages.start)
             FROM json_each(?) AS asked CROSS JOIN passages ON passages.slot = asked.value
@@ -124,11 +124,13 @@ def _passages(snapshot: Snapshot, slots: list[int]) -> list[Passage]:
         (json.dumps(slots),),
     )
     passages = []
-    for node, shown, key, title, note_title, is_lead, description, aliases, tags, text in rows:
-        passage = Passage(node, shown, key, text, note_title, names=(title,))
+    for node, shown, title, note_title, is_memory, is_lead, summary, aliases, tags, text in rows:
+        passage = Passage(node, shown, text, note_title, (title,), bool(is_memory))
         if is_lead:
             names = tuple(dict.fromkeys([title, note_title, *_split(aliases)]))
-            passage = Passage(*passage[:5], names, True, _split(tags), description)
+            passage = passage._replace(
+                names=names, is_lead=True, tags=_split(tags), description=summary
+            )
         passages.append(passage)
     return passages
 

@@ -27,6 +27,8 @@ def written(markdown, pattern=None):
         ("```sh\nmake all\n```", "`make all`"),
         ("!!! note\n    Mind the gap.", "Mind the gap."),
         ("bell\x07 \x1b[31mred \u202eback", "bell [31mred back"),
+        ("[![Badge][a]][b] See [`Pool`][pool] for `a[0][1]`.", "See `Pool` for `a[0][1]`."),
+        (':material-check: Type `bool`{ title="x" } at 10:a-b:', "Type `bool` at 10:a-b:"),
         ("<!-- only a comment -->", ""),
     ],
 )

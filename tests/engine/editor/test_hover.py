@@ -53,6 +53,11 @@ def test_a_note_that_names_the_identifier_is_shown(project, note, code):
         ("Give it a new value each time.", "new_$0value = 1"),
         ("The pool is next to the connection.", "connection_$0pool = 1"),
         ("See [this](https://example.invalid/max_retries).", "max_$0retries = 1"),
+        ("# Contents\n- [`max_retries`](#max_retries)\n- [b](#b)", "max_$0retries = 1"),
+        ("# API\n## send(max_retries, delay)\nSends.", "max_$0retries = 1"),
+        ("Block tags are `main`, `nav`, `ol` and more.", "na$0v = []"),
+        ("# Style\n## Links\nUse the reference form for links.", "def f(lin$0ks): ..."),
+        ("# API\n::: client.max_retries\n    options:\n      show: true", "max_$0retries = 1"),
         ("<!-- max_retries -->\nSoup.", "max_$0retries = 1"),
         ("Run `make lint --timeout 5`.", "time$0out = 1"),
         ("`socket.timeout` is an alias.", "time$0out = 1"),
@@ -95,11 +100,21 @@ def test_three_at_most_and_titles_before_mentions(project):
 
 def test_a_memory_has_its_line_date_and_the_sentence_that_names_the_term(project):
     filler = "This sentence is about something else. " * 12
-    note = f"---\ncreated: 2025-03-01\n---\n# Log\n\n## Monday\n{filler}Then `max_retries` hit 9.\n"
+    note = f"---\nkind: event\ncreated: 2025-03-01\n---\n# Log\n\n## Monday\n{filler}Then `max_retries` hit 9.\n"
     (memory,) = hovered(project.write({"log.md": note}).workspace(), "max_$0retries").memories
-    assert (memory.note_title, memory.node.title, memory.node.line) == ("Log", "Monday", 6)
+    assert (memory.note_title, memory.node.title, memory.node.line) == ("Log", "Monday", 7)
     assert memory.date == "2025-03-01"
     assert plain(memory.excerpt) == "Then max_retries hit 9."
+
+
+def test_an_aside_deep_in_a_long_document_counts_only_for_the_workspaces_own_names(project):
+    filler = "This sentence is about something else. " * 12
+    project.write(
+        {"guide.md": f"# Guide\n## Errors\n{filler}See `make_socket` and `flush_ledger`."}
+    )
+    workspace = project.write({"a.py": "def flush_ledger(): ...\n"}).workspace()
+    assert shown(workspace, "flush_$0ledger()") == ["guide.md"]
+    assert shown(workspace, "make_$0socket()") == []
 
 
 def test_prose_hovers_on_titles_and_names_but_not_on_any_word(project):
@@ -142,6 +157,9 @@ def test_of_a_list_of_options_the_entry_for_the_name_is_quoted(project):
     )
     (memory,) = hovered(project.workspace(), "max_$0retries = 1").memories
     assert plain(memory.excerpt) == "max_retries: how often to try."
+    project.write({"a.md": "| name | use |\n|---|---|\n| a | b |\n| max_retries | How often. |"})
+    (memory,) = hovered(project.workspace(), "max_$0retries = 1").memories
+    assert plain(memory.excerpt) == "max_retries – How often."
 
 
 def test_a_term_in_unspaced_text_is_found_through_a_title(project):
@@ -262,6 +280,9 @@ NAMESAKES = """
         second.acquire(1)
         unknown.acquire()
         print(acquire)
+    === renamed.py
+    from sync import Pool as Lock
+    take = Lock.acquire
     === pool.md
     ---
     about: sync.py::Pool.acquire
@@ -289,6 +310,7 @@ NAMESAKES = """
         ("use.py", "second.acq$0uire", ["lock.md"]),
         ("use.py", "unknown.acq$0uire", []),
         ("use.py", "print(acq$0uire)", []),
+        ("renamed.py", "Lock.acq$0uire", ["pool.md"]),
         ("lock.md", "Lock.acq$0uire", []),
     ],
 )

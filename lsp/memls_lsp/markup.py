@@ -116,7 +116,7 @@ def _lines(style: PlainText, *lines: str) -> str:
 
 
 def _short(title: str) -> str:
-    title = one_line(title)
+    title = re.sub(r" \{:? ?#[^{}]*\}$", "", one_line(title))  # A heading's own ID.
     return title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE].rstrip()}…"
 
 

@@ -114,7 +114,7 @@ async def test_symbols_survive_the_picker_of_vs_code(editor):
     assert symbol.location.range.start.line == 2
     (symbol, *_) = await editor.symbols("acquire")
     assert (symbol.name, symbol.kind) == ("acquire · 01 Pool.acquire", types.SymbolKind.Method)
-    for query in ("", " ", '"', "(x", "a AND", "-", "*", "z" * 20_000):
+    for query in ("", " ", '"', "(x", "a AND", "-", "*", "zz " * 9000):
         await editor.symbols(query)
 
 

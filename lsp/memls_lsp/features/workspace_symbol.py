@@ -1,14 +1,17 @@
 """`workspace/symbol`: ranked notes and code symbols from every folder."""
 
 from dataclasses import replace
+from itertools import chain, zip_longest
 
 from lsprotocol import types
 
-from memls_engine.api.search import MAX_QUERY_CHARS, Hit, SearchRequest
+from memls_engine.api.common import Node
+from memls_engine.api.search import MAX_QUERY_CHARS, SearchRequest
 from memls_engine.editor.excerpts import one_line
-from memls_engine.search.merging import search_many
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.search.searching import ranked_nodes
 from memls_lsp.documents import line_location
-from memls_lsp.server import Cancelled, MemlsServer
+from memls_lsp.server import MemlsServer
 
 MOST_SYMBOLS = 30
 
@@ -33,43 +36,44 @@ def register(server: MemlsServer) -> None:
     @server.feature(types.WORKSPACE_SYMBOL)
     async def on_symbol(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         typed = params.query.strip()[:MAX_QUERY_CHARS]
-        engines = server.folders.engines
-        if not (server.settings.workspace_symbols and typed and engines):
+        if not (server.settings.workspace_symbols and typed):
             return []
+        filtered = server.client.filters_symbols
         request = SearchRequest(
-            _as_words(typed) if server.client.filters_symbols else typed,
+            # VS Code's picker sends only the first word, so people join words with commas.
+            # The analyser splits at `-` and `_` by itself.
+            typed.replace(",", " ") if filtered else typed,
             type=None if server.settings.code_symbols else "note",
             limit=MOST_SYMBOLS,
             prefix=not params.query[-1].isspace(),
         )
 
-        def work(cancelled: Cancelled) -> list[types.SymbolInformation]:
-            for engine in engines:
-                engine.wait_if_empty(cancelled)
-            searches = [engine.workspace.cancellable(cancelled).search for engine in engines]
+        def query(snapshot: Snapshot) -> list[Node]:
             project = server.folders.project_of(server.current_file)
-            hits = search_many(searches, replace(request, project=project)).hits
-            if not server.client.filters_symbols:
-                return [_symbol(hit, "") for hit in hits]
-            return [_symbol(hit, f"{typed} · {rank:02} ") for rank, hit in enumerate(hits, 1)]
+            rows = ranked_nodes(snapshot, replace(request, project=project))
+            return [row.public(snapshot) for row in rows]
 
-        return await server.in_thread(work)
-
-
-def _as_words(typed: str) -> str:
-    """VS Code's picker sends only the first word, so people join words with `,`, `-` or `_`.
-
-    The analyser splits at the last two by itself, and still knows `max_retries` as one name.
-    """
-    return typed.replace(",", " ")
+        nodes = _merged([await server.ask(engine, query) for engine in server.folders.engines])
+        return [
+            _symbol(node, f"{typed} · {rank:02} " if filtered else "")
+            for rank, node in enumerate(nodes, 1)
+        ]
 
 
-def _symbol(hit: Hit, prefix: str) -> types.SymbolInformation:
+def _merged(rankings: list[list[Node]]) -> list[Node]:
+    """By rank. A personal note, which every folder finds, is listed once."""
+    places: dict[tuple[str, str], Node] = {}
+    for node in filter(None, chain.from_iterable(zip_longest(*rankings))):
+        places.setdefault((node.uri, node.id.removeprefix(node.path)), node)
+    return list(places.values())[:MOST_SYMBOLS]
+
+
+def _symbol(node: Node, prefix: str) -> types.SymbolInformation:
     """VS Code drops names that don't match the query and sorts the rest; a prefix defeats both."""
-    kind = _KINDS.get(hit.kind, types.SymbolKind.Variable)
+    kind = _KINDS.get(node.kind, types.SymbolKind.Variable)
     return types.SymbolInformation(
-        name=prefix + (one_line(hit.title) or hit.path),
-        kind=types.SymbolKind.String if hit.type == "note" else kind,
-        location=line_location(hit.uri, hit.line),
-        container_name=" · ".join([hit.path, *hit.flags]),
+        name=prefix + (one_line(node.title) or node.path),
+        kind=types.SymbolKind.String if node.type == "note" else kind,
+        location=line_location(node.uri, node.line),
+        container_name=node.path,
     )

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from inspect import cleandoc
+from itertools import filterfalse
 
 from tree_sitter import Node
 
 from memls_engine.code.model import Symbol
 from memls_engine.code.outline import Definition, Outline, Part
-from memls_engine.code.syntax import Syntax, assigned_value, unwrap
+from memls_engine.code.syntax import Syntax, assigned_value, dedented, unwrap
 
 MAX_SIGNATURE = 400
 MAX_DOC = 4000
@@ -51,7 +51,7 @@ class Describer:
         """The docstring, or the opening comment if no symbol has taken it: ask after `symbols`."""
         if docstring := self._docstrings.get(self._outline.file):
             return self._docstring(docstring)
-        opening = []
+        opening: list[Node] = []
         for node in self._syntax.root.children[:100]:
             if not node.is_extra or node.id in self._used_comments:
                 break
@@ -64,7 +64,9 @@ class Describer:
 
     def identifiers(self, definition: Definition) -> str:
         words = dict.fromkeys(b" ".join(self._bodies[definition]).split())
-        kept = [word for word in words if len(word) <= _LONGEST_WORD and not word.isdigit()]
+        kept = list(filterfalse(bytes.isdigit, words))
+        if max(map(len, kept), default=0) > _LONGEST_WORD:
+            kept = [word for word in kept if len(word) <= _LONGEST_WORD]
         return b" ".join(kept[:_MAX_WORDS]).decode(errors="replace")
 
     def _symbol(self, definition: Definition, parent: int | None) -> Symbol:
@@ -86,19 +88,24 @@ class Describer:
 
     def _signature(self, part: Part) -> str:
         node = part.node
-        start = (
-            node.start_byte if part.last.type == "decorated_definition" else part.last.start_byte
-        )
+        start = self._after_decorators(part.last)
         body = _body(node)
         end = min(body.start_byte if body else node.end_byte, start + 4 * MAX_SIGNATURE)
-        if body is None and part.name:
-            # Not every grammar has a field for the body or the value.
-            if header := _UP_TO_BODY.match(self._syntax.source, part.name.end_byte, end):
-                end = header.end()
+        if body is None and part.name:  # Not every grammar has a field for the body or value.
+            header = _UP_TO_BODY.match(self._syntax.source, part.name.end_byte, end)
+            end = header.end() if header else end
         text = self._syntax.source[start:end].decode(errors="ignore")
         if "\n" in text:
             text = _one_line(text if body or text.endswith((";", ")")) else text.partition("\n")[0])
         return text.rstrip(" :;={")[:MAX_SIGNATURE]
+
+    def _after_decorators(self, node: Node) -> int:
+        if not self._syntax.source.startswith(b"@", node.start_byte):
+            return node.start_byte
+        rest = (
+            child for child in node.children if child.type != "decorator" and not child.is_extra
+        )
+        return next(rest, node).start_byte
 
     def _doc(self, definition: Definition) -> str:
         if docstring := self._docstrings.get(definition):
@@ -128,7 +135,7 @@ class Describer:
 
     def _docstring(self, node: Node) -> str:
         quoted = _DOCSTRING.fullmatch(self._syntax.text(node))
-        return cleandoc(quoted[2][: 2 * MAX_DOC]).strip()[:MAX_DOC] if quoted else ""
+        return dedented(quoted[2][: 2 * MAX_DOC]).strip()[:MAX_DOC] if quoted else ""
 
     def _before_on_line(self, node: Node) -> bytes:
         return self._syntax.source[node.start_byte - node.start_point[1] : node.start_byte]

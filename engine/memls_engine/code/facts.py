@@ -77,16 +77,11 @@ class Declaration(NamedTuple):
     public: tuple[str, ...] | None = None  # Python's `__all__`.
 
 
-class Use(NamedTuple):
-    source: str  # The qualified name of the symbol that holds it, or `FILE_KEY`.
-    relation: str
-    trail: Trail
-    text: str  # How to name it if it can't be resolved.
-    reason: str  # Why not, as far as this file can tell.
-    lines: list[int]
+# The source (a qualified name), the relation, the trail, then how to name it and what reason to
+# give if it can't be resolved, and the lines.
+Use = tuple[str, str, Trail, str, str, list[int]]
 
-
-# Declarations and uses are held as plain tuples, which `marshal` reads and writes at C speed.
+# Declarations are held as plain tuples, which `marshal` reads and writes at C speed.
 Declarations = dict[str, tuple[Any, ...]]
 
 
@@ -97,15 +92,13 @@ class Facts(NamedTuple):
     body: bytes  # The other declarations, and the uses.
 
     @classmethod
-    def pack(
-        cls, interface: Declarations, private: Declarations, uses: list[tuple[Any, ...]]
-    ) -> "Facts":
+    def pack(cls, interface: Declarations, private: Declarations, uses: list[Use]) -> "Facts":
         # Format 2 shares no objects, so that equal interfaces are equal bytes.
         return cls(marshal.dumps(interface, 2), marshal.dumps((private, uses), 4))
 
     def unpack(self) -> tuple[Declarations, list[Use]]:
         private, uses = marshal.loads(self.body)
-        return unpack_interface(self.interface) | private, list(map(Use._make, uses))
+        return unpack_interface(self.interface) | private, uses
 
 
 def unpack_interface(interface: bytes) -> Declarations:

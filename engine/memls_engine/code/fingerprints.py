@@ -30,7 +30,7 @@ def fingerprints(path: str, text: str, names: Iterable[str] | None = None) -> di
     syntax = Syntax(path, text)
     tokeniser = _TOKENISERS.get(language.family, Tokeniser)(syntax)
     definitions = Outline(syntax).definitions
-    found = {}
+    found: dict[str, str] = {}
     for name in ["", *definitions] if names is None else names:
         if not name:
             found[name] = _hash(tokeniser.tokens(syntax.root))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -12,6 +12,7 @@ from memls_engine.code.syntax import Syntax, assigned_value, unwrap
 
 MAX_NESTING = 32
 INLINE_NAME = "<inline>"
+_LONGEST_NAME = 200
 
 CALLABLE_KINDS = frozenset({"function", "method"})
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
@@ -24,6 +25,7 @@ _KINDS = (
 )
 _NOT_IN_FUNCTIONS = _DATA_KINDS | {"member", "prototype", "owner"}
 _EXPORT_OBJECTS = ("exports", "module")
+_POSITION = itemgetter(0, 1)
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*(?:<[^<>]*>[^<>]*)*>(?=::|$)")
 
 
@@ -92,7 +94,7 @@ class Outline:
             for kind in _KINDS
             for node in self._syntax.captures.get(f"definition.{kind}", ())
         }
-        ordered = sorted(found.values(), key=_position)
+        ordered = sorted(found.values(), key=_POSITION)
         around = Regions[_Candidate | None](None, ((c.start, -c.negative_end, c) for c in ordered))
         for name in self._syntax.captured("name"):
             candidate = around.at(name.start_byte)
@@ -106,7 +108,7 @@ class Outline:
             if node.id not in found:
                 kind = "inline" if node.id in invoked else ""
                 ordered.append(_Candidate(node.start_byte, -node.end_byte, kind, node, []))
-        return sorted(ordered, key=_position)
+        return sorted(ordered, key=_POSITION)
 
     def _nest(self, candidates: list[_Candidate]) -> None:
         stack = [_Open(len(self._syntax.source) + 1, self.file, False, 0)]
@@ -120,52 +122,36 @@ class Outline:
             elif kind == "import" or (around.in_function and kind in _NOT_IN_FUNCTIONS):
                 continue
             elif around.owner.depth < MAX_NESTING:
-                for definition in self._define(kind, node, names, around):
-                    # `typedef struct node {...} node_t` names two things side by side.
-                    if not (kind == "type" and names[0].start_byte > _body_start(node)):
-                        in_function = definition.kind in CALLABLE_KINDS
-                        stack.append(_Open(-negative_end, definition, in_function, 0))
+                definition = self._define(kind, node, names, around)
+                # `typedef struct node {...} node_t` names two things side by side.
+                if definition and not (kind == "type" and names[0].start_byte > _body_start(node)):
+                    in_function = definition.kind in CALLABLE_KINDS
+                    stack.append(_Open(-negative_end, definition, in_function, 0))
 
-    def _define(
-        self, kind: str, node: Node, names: list[Node], around: _Open
-    ) -> Iterator[Definition]:
+    def _define(self, kind: str, node: Node, names: list[Node], around: _Open) -> Definition | None:
         if kind == "inline":
-            name = node.child_by_field_name("name")
-            text = self._syntax.text(name) if name else INLINE_NAME
-            yield self._add("function", node, name, text, around._replace(place=node.id))
-            return
+            own_name = node.child_by_field_name("name")
+            return self._add(kind, node, own_name, around._replace(place=node.id))
         # Several names, as in `int width, height`, are siblings and hold no symbols themselves.
-        made = [self._add(kind, node, name, self._syntax.text(name), around) for name in names]
-        yield from made[:1]
+        made = [self._add(kind, node, name, around) for name in names]
+        return made[0] if made else None
 
-    def _add(
-        self, kind: str, node: Node, name: Node | None, text: str, around: _Open
-    ) -> Definition:
-        owner_key = around.owner.key
-        qualifier = self._qualifiers.get(node.id, "")
-        if kind == "assigned" and qualifier in _EXPORT_OBJECTS:
-            text = "default" if (qualifier, text) == ("module", "exports") else text
-            qualifier = ""
-        elif name and ("::" in text or text.endswith(">")):
-            qualifier, _, text = _TYPE_ARGUMENTS.sub("", text).rpartition("::")
-        if qualifier:
-            owner_key = _joined(owner_key, qualifier.replace("::", ".").strip("."))
-        text = " ".join(text.strip("'\"").split()) or "_"
-        key = _joined(owner_key, text)
+    def _add(self, kind: str, node: Node, name: Node | None, around: _Open) -> Definition:
+        qualifier, text = self._naming(kind, node, name)
+        owner_key = _joined(around.owner.key, qualifier) if qualifier else around.owner.key
+        key, depth = _joined(owner_key, text), around.owner.depth + 1
         if kind == "owner":
-            return Definition(text, key, kind, owner_key, around.owner.depth + 1)
+            return Definition(text, key, kind, owner_key, depth)
 
         value = assigned_value(node)
         value = value and unwrap(value)
-        holds_function = kind in _DATA_KINDS and value and value.id in self._functions
-        if holds_function or kind in ("prototype", "assigned"):
-            kind = "function"
+        holds_code = value and (value.id in self._functions or value.type == "class")
+        if holds_code and kind in (*_DATA_KINDS, "assigned"):
+            kind = "class" if value and value.type == "class" else "function"
         kind = _refined(kind, text, bool(qualifier), around)
         definition = self._same_place.get((around.place, key))
         if definition is None:
-            definition = Definition(
-                text, self._unique(key), kind, owner_key, around.owner.depth + 1
-            )
+            definition = Definition(text, self._unique(key), kind, owner_key, depth)
             self.definitions[definition.key] = self._same_place[around.place, key] = definition
         elif definition.kind in _DATA_KINDS and kind not in _DATA_KINDS:
             definition.kind = kind
@@ -173,9 +159,26 @@ class Outline:
         definition.parts.append(part)
         self._ranges.append((part.first.start_byte, part.last.end_byte, definition))
         self.by_node[node.id] = definition
-        if value and (value.id in self._functions or value.type == "class"):
+        if value and holds_code:
             self.by_node[value.id] = definition
         return definition
+
+    def _naming(self, kind: str, node: Node, name: Node | None) -> tuple[str, str]:
+        """The qualifier, as in Go's `func (p Pool) Get` or C++'s `Pool::get`, and the name."""
+        if name is None:
+            return "", INLINE_NAME
+        qualifier, text = self._qualifiers.get(node.id, ""), self._syntax.text(name)
+        if kind == "assigned" and (qualifier, text) == ("module", "exports"):
+            own_name = node.children[-1].child_by_field_name("name")
+            return "", self._syntax.text(own_name) if own_name else "default"
+        if kind == "assigned" and qualifier in _EXPORT_OBJECTS:
+            return "", text
+        if text.isidentifier():
+            return qualifier, text
+        if "::" in text or text.endswith(">"):
+            qualifier, _, text = _TYPE_ARGUMENTS.sub("", text[:_LONGEST_NAME]).rpartition("::")
+        text = " ".join(text[:_LONGEST_NAME].strip("'\"").split())
+        return qualifier.replace("::", ".").strip("."), text or "_"
 
     def _unique(self, key: str) -> str:
         unique = key
@@ -202,6 +205,9 @@ class Outline:
 
 def _refined(kind: str, name: str, is_qualified: bool, around: _Open) -> str:
     in_type = around.owner.kind in (*TYPE_KINDS, "owner") and not around.in_function
+    if kind == "inline":
+        return "function"
+    kind = "function" if kind == "prototype" else kind
     if kind == "member" or (kind == "function" and (in_type or is_qualified)):
         return "method"
     if kind == "variable" and in_type:
@@ -221,7 +227,3 @@ def _body_start(node: Node) -> int:
 
 def _joined(owner: str, name: str) -> str:
     return f"{owner}.{name}" if owner else name
-
-
-def _position(candidate: _Candidate) -> tuple[int, int]:
-    return candidate.start, candidate.negative_end

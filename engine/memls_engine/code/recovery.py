@@ -35,7 +35,8 @@ def parse_in_pieces(parser: Parser, source: bytes, root: Node) -> list[Node]:
 
 def _cuts(source: bytes, node: Node) -> list[int]:
     starts = (found.start() for found in _DECLARATION.finditer(source, *node.byte_range))
-    return [start for start in starts if start > node.start_byte and not _in_prose(node, start)]
+    cuts = [start for start in starts if start > 0 and not _in_prose(node, start)]
+    return [] if cuts == [node.start_byte] else cuts  # That error stays within one declaration.
 
 
 def _in_prose(node: Node, offset: int) -> bool:

@@ -2,6 +2,7 @@
 
 from functools import cache, cached_property
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 
 import tree_sitter
@@ -52,10 +53,10 @@ class Syntax:
 
     def captured(self, name: str) -> list[Node]:
         """In the order of the text."""
-        return sorted(self.captures.get(name, ()), key=_start)
+        return sorted(self.captures.get(name, ()), key=attrgetter("start_byte"))
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.source[node.start_byte : node.end_byte].decode()
 
     def offset(self, line: int, column: int) -> int:
         lines = self.source.split(b"\n", line)
@@ -81,8 +82,13 @@ def assigned_value(node: Node) -> Node | None:
     return node.child_by_field_name("value") or node.child_by_field_name("right")
 
 
-def _start(node: Node) -> int:
-    return node.start_byte
+def dedented(docstring: str) -> str:
+    """As `inspect.cleandoc`, whose module is slow to import, but with the blank lines kept."""
+    if "\n" not in docstring:
+        return docstring
+    first, *rest = docstring.expandtabs().split("\n")
+    margin = min((len(line) - len(line.lstrip()) for line in rest if line.strip()), default=0)
+    return "\n".join([first, *(line[margin:] for line in rest)])
 
 
 @cache

@@ -1,10 +1,11 @@
 """One file's uses, turned into edges and into a list of what is left unresolved."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from memls_engine.code import facts
 from memls_engine.code.externals import External
-from memls_engine.code.facts import Facts, Trail, Use
+from memls_engine.code.facts import Facts, Trail
 from memls_engine.code.linking.prelude import PRELUDE_PATH
 from memls_engine.code.linking.resolver import Resolver
 from memls_engine.code.linking.sources import Sources
@@ -25,20 +26,20 @@ class Links(NamedTuple):
 def link(sources: Sources, path: str, packed: Facts) -> Links:
     declarations, uses = packed.unpack()
     resolver = Resolver(sources, path, declarations)
-    links = Links({}, {})
-    for use in uses:
-        if use.relation == "references":
-            target = _referenced(resolver, use.trail)
+    links = Links(defaultdict(list), defaultdict(list))
+    for source, relation, trail, text, reason, lines in uses:
+        if relation == "references":
+            target = _referenced(resolver, trail)
         else:
-            value = resolver.resolve(use.trail)
-            if use.relation not in _TO_MODULES:
+            value = resolver.resolve(trail)
+            to_module = relation in _TO_MODULES
+            if value.kind is Kind.MODULE and not to_module:
                 value = resolver.whole_export(value)
-            target = node_id(value, modules=use.relation in _TO_MODULES)
-            if target is None and (reason := _reason(use, value)):
-                key = use.source, use.relation, reason, use.text
-                links.unresolved.setdefault(key, []).extend(use.lines)
-        if target and (use.relation == "calls" or target != symbol_id(path, use.source)):
-            links.edges.setdefault((use.source, target, use.relation), []).extend(use.lines)
+            target = node_id(value, modules=to_module)
+            if target is None and reason and (reason := _reason(relation, reason, value)):
+                links.unresolved[source, relation, reason, text] += lines
+        if target and (relation == "calls" or target != symbol_id(path, source)):
+            links.edges[source, target, relation] += lines
     return links
 
 
@@ -48,7 +49,7 @@ def node_id(value: Value, *, modules: bool = False) -> str | None:
         return symbol_id(value.path, value.key) if is_node else None
     if value.kind in (Kind.EXTERNAL, Kind.EXTERNAL_MEMBER):
         return External(value.path, value.key).id
-    return value.path or None if modules and value.kind is Kind.MODULE else None
+    return (value.path or None) if modules and value.kind is Kind.MODULE else None
 
 
 def _referenced(resolver: Resolver, trail: Trail) -> str | None:
@@ -63,11 +64,11 @@ def _referenced(resolver: Resolver, trail: Trail) -> str | None:
     return None
 
 
-def _reason(use: Use, value: Value) -> str:
-    if not use.reason or value.kind is Kind.BUILT_IN or value.path == PRELUDE_PATH:
-        return ""
-    if value.kind is Kind.MODULE and use.relation == "imports":  # A namespace package.
-        return ""
+def _reason(relation: str, as_read: str, value: Value) -> str:
+    """Empty where there is nothing to report."""
     if value.kind is Kind.UNKNOWN:
-        return use.reason
-    return _REASONS.get(value.kind, "dynamic-call" if use.relation == "calls" else use.reason)
+        return as_read
+    is_namespace_package = value.kind is Kind.MODULE and relation == "imports"
+    if value.kind is Kind.BUILT_IN or value.path == PRELUDE_PATH or is_namespace_package:
+        return ""
+    return _REASONS.get(value.kind, "dynamic-call" if relation == "calls" else as_read)

@@ -50,7 +50,10 @@ _declare(
         | _methods("Map", "values", _array_of(_SECOND))
         | _methods("Map", "keys", _array_of(_FIRST))
         | _methods(
-            "Map", "forEach", UNKNOWN, _declare("entry", Declaration(parameters=(_SECOND, _FIRST)))
+            "Map",
+            "forEach",
+            UNKNOWN,
+            _declare("entry", Declaration(None, UNKNOWN, (_SECOND, _FIRST))),
         )
     ),
 )

@@ -72,7 +72,7 @@ def _external(name: str) -> Value:
 
 def _roots(sources: Sources, folder: str) -> list[str]:
     """The folders that are on `sys.path` when the file runs: its own project's first."""
-    roots = []
+    roots: list[str] = []
     for above in folders_upward(folder):
         if _is_package(sources, above):
             roots = [root for root in roots if root == folder]

@@ -56,9 +56,7 @@ def _bare(sources: Sources, folder: str, specifier: str) -> Value | None:
     name, rest = split_package(specifier.removeprefix("node:"))
     if (package := package_folder(sources, name)) is not None:
         return _first(sources, _entry_points(sources, package, rest))
-    is_alias = any(
-        not key.startswith("*") and key.startswith(f"{name}/") for key in options.paths or ()
-    )
+    is_alias = any(mapped({k: v for k, v in (options.paths or {}).items() if k != "*"}, specifier))
     if is_alias or not _PACKAGE_NAME.fullmatch(name):
         return None
     return Value(Kind.EXTERNAL, name, rest)

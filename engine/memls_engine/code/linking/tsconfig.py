@@ -91,9 +91,9 @@ def _with_references(sources: Sources, path: str) -> CompilerOptions:
     if options.paths is None and isinstance(references, list):
         for reference in strings([setting(entry, "path") for entry in references]):
             other = joined(folder_of(path), reference)
-            if other.endswith(".json") and folder_of(other) == folder_of(path):
-                if (found := _options(sources, other, set())).paths is not None:
-                    return found
+            is_beside = other.endswith(".json") and folder_of(other) == folder_of(path)
+            if is_beside and (found := _options(sources, other, set())).paths is not None:
+                return found
     return options
 
 

@@ -34,3 +34,6 @@ UNKNOWN_VALUE = Value(Kind.UNKNOWN)
 NO_MEMBER = Value(Kind.NO_MEMBER)
 NO_MODULE = Value(Kind.NO_MODULE)
 BUILT_IN = Value(Kind.BUILT_IN)
+
+# The kinds that have a declaration, and so may have members.
+OWNERS = (Kind.DECLARED, Kind.INSTANCE, Kind.SUPER)

@@ -8,5 +8,5 @@
       (member_expression object: (identifier) @qualifier property: (_) @_holder)
     ]
     property: (property_identifier) @name)
-  right: [(arrow_function) (function_expression) (generator_function)]
+  right: [(arrow_function) (function_expression) (generator_function) (class)]
   (#any-of? @_holder "prototype" "exports")) @definition.assigned

@@ -29,7 +29,7 @@
   (function_type)
 ] @scope
 (type_identifier) @reference
-(nested_type_identifier) @reference
+(nested_type_identifier module: (identifier) @reference)
 (type_query (identifier) @reference)
 ((call_expression function: (identifier) @_test arguments: (arguments . (identifier))) @narrowing
   (#match? @_test "^is[A-Z_]"))

@@ -20,24 +20,18 @@ _KEEPING_RESULT = _PROPERTIES | {
 
 
 class PythonReader(PythonBindings):
-    _has_star_import = False
-
     def declare(self) -> None:
         stars = self.bind_names()
-        self._has_star_import = bool(stars)
+        self.has_star_import = bool(stars)
         for definition in self.outline.definitions.values():
             self.declarations[definition.key] = tuple(self._declaration(definition))
         members = {name: variable.trail() for name, variable in self.file_scope.names.items()}
-        public = self._listed_in_all()
+        listed = self._listed_in_all()
+        public = None if listed is None else tuple(listed)
         self.declarations[facts.FILE_KEY] = tuple(
-            Declaration(
-                members=members, bases=tuple(reversed(stars)), public=public and tuple(public)
-            )
+            Declaration(members=members, bases=tuple(reversed(stars)), public=public)
         )
-        self._read_exports(public)
-
-    def may_be_imported(self, node: Node) -> bool:
-        return self._has_star_import
+        self._read_exports(listed)
 
     def _declaration(self, definition: Definition) -> Declaration:
         nodes = [part.node for part in definition.parts]

@@ -1,6 +1,7 @@
 """Every way in which Python gives a name a value."""
 
 from abc import ABC
+from functools import cached_property
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -53,15 +54,14 @@ class PythonBindings(PythonExpressions, ABC):
             self.narrow(test, arguments[0], (self.type, arguments[-1], ()))
         return stars
 
+    @cached_property
+    def _decorated(self) -> dict[int, Node]:
+        return {node.children[-1].id: node for node in self.syntax.captures.get("wrapper", ())}
+
     def decorators(self, function: Node) -> list[str]:
         """The last word of each one's name."""
-        definition = self.outline.by_node.get(function.id)
-        statement = (
-            next((p.last for p in definition.parts if p.node == function), None)
-            if definition
-            else None
-        )
-        if statement is None or statement == function:
+        statement = self._decorated.get(function.id)
+        if statement is None:
             return []
         written = (self.text(node) for node in statement.children if node.type == "decorator")
         return [text.partition("(")[0].rpartition(".")[2].strip("@ ") for text in written]
@@ -143,7 +143,7 @@ class PythonBindings(PythonExpressions, ABC):
     def _is_always_defined(self, variable: Variable) -> bool:
         """Unlike a fallback under `except ImportError:`, which leaves the name in doubt."""
         definition = self.outline.definitions.get(variable.key or "")
-        holder = definition and definition.parts[-1].last.parent
+        holder = definition.parts[-1].last.parent if definition else None
         return holder is not None and holder.type == "module"
 
     def _use_import(self, node: Node, trail: Trail, module: str) -> None:

@@ -1,9 +1,9 @@
 """What the readers of all languages share: scopes, trails of expressions, and recording uses."""
 
-import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -11,6 +11,7 @@ from memls_engine.code import facts
 from memls_engine.code.facts import UNKNOWN, Declaration, Declarations, Facts, Trail, then
 from memls_engine.code.outline import Outline
 from memls_engine.code.reading.narrowing import ranges_where_true
+from memls_engine.code.reading.references import named_not_called, without_arguments
 from memls_engine.code.reading.scopes import Scope, Source, Variable
 from memls_engine.code.regions import Regions
 from memls_engine.code.syntax import Syntax, unwrap
@@ -19,11 +20,6 @@ from memls_engine.code.syntax import Syntax, unwrap
 _MAX_DEPTH = 48
 _MAX_SCOPES = 200
 _MAX_NARROWINGS = 100
-
-_NAME = rb"[\w$#\x80-\xff]+"
-_DOTTED = re.compile(rb"%s(?:[!?]?\.%s)*" % (_NAME, _NAME))
-_LAST_NAME = re.compile(rb"(?:\.|->|::)\s*(%s)\Z" % _NAME)
-_SHORT = re.compile(r"[\w$#@.:?!>-]{1,80}")
 
 Rules = Mapping[str, Callable[[Node], Trail]]
 
@@ -49,8 +45,9 @@ class Reader(ABC):
             for part in definition.parts
             if part.name
         }
+        self.has_star_import = False  # Then any name at all may come from another file.
         self._anonymous: dict[object, str] = {}
-        self._uses: dict[tuple[Any, ...], list[int]] = {}
+        self._uses: defaultdict[tuple[str, str, Trail, str, str], list[int]] = defaultdict(list)
         self._depth = 0
 
     @abstractmethod
@@ -58,11 +55,16 @@ class Reader(ABC):
         """Bind every name, then fill `declarations` for the file and its symbols."""
 
     def read(self) -> Facts:
+        """This uses the reader up."""
         self.declare()
         interface, self.declarations = self.declarations, {}
         self.read_uses()
-        uses = [(*use, lines) for use, lines in self._uses.items()]
-        return Facts.pack(interface, self.declarations, uses)
+        uses: list[facts.Use] = [(*use, lines) for use, lines in self._uses.items()]
+        packed = Facts.pack(interface, self.declarations, uses)
+        # The rules and variables point back at the reader. Left to the garbage collector, which
+        # can't see how large a syntax tree is, those cycles would keep many trees alive.
+        vars(self).clear()
+        return packed
 
     def read_uses(self) -> None:
         for callee in self.syntax.captured("call"):
@@ -121,21 +123,22 @@ class Reader(ABC):
     ) -> None:
         """With no reason, a use that can't be resolved is dropped instead of listed."""
         source = self.outline.regions.at(node.start_byte).key
-        self.use_from(source, node, relation, trail, text, reason)
+        key = source, relation, trail, text, reason
+        self._uses[key].append(node.start_point[0] + 1)
 
     def use_from(
         self, source: str, node: Node, relation: str, trail: Trail, text: str = "", reason: str = ""
     ) -> None:
-        lines = self._uses.setdefault((source, relation, trail, text, reason), [])
-        lines.append(node.start_point[0] + 1)
+        self._uses[source, relation, trail, text, reason].append(node.start_point[0] + 1)
 
     def read_call(self, callee: Node) -> None:
-        callee = unwrap(callee)
         kind = callee.type
         if kind == "identifier":
             self._read_call_by_name(callee)
         elif member := callee.child_by_field_name(self.MEMBER_FIELD):
             self.use(member, "calls", self.value(callee), self.short(callee), "unknown-receiver")
+        elif (inner := unwrap(callee)) is not callee:
+            self.read_call(inner)
         elif kind in ("call", "call_expression"):
             function = callee.child_by_field_name("function") or callee
             self.use(
@@ -148,14 +151,7 @@ class Reader(ABC):
             self.use(callee, "calls", UNKNOWN, self.short(callee), "dynamic-call")
 
     def short(self, node: Node) -> str:
-        """A callee as written, less any arguments and literals, which belong to the body."""
-        end = node.end_byte
-        if end - node.start_byte <= 80 and _SHORT.fullmatch(text := self.text(node)):
-            return text
-        if last := _LAST_NAME.search(self.syntax.source, max(node.start_byte, end - 80), end):
-            return f"….{last[1].decode(errors='replace')}"
-        first = _DOTTED.match(self.syntax.source, node.start_byte, min(end, node.start_byte + 80))
-        return f"{first[0].decode(errors='ignore')}…" if first else "…"
+        return without_arguments(self.syntax.source, node)
 
     def trail_of_name(self, node: Node) -> Trail | None:
         """What a name in the text stands for; None for a local variable. Ask after `declare`."""
@@ -186,45 +182,25 @@ class Reader(ABC):
             self.use(callee, "calls", trail, name, "dynamic-call")
 
     def _read_references(self) -> None:
-        """Symbols that are named and not called. Most names are locals, so those go first."""
-        source = self.syntax.source
+        """Most names in a file are local variables, and their spelling alone rules them out."""
         wanted = {b"this"} | {
             name.encode()
             for scope in (self.file_scope, *self.scopes.values())
             for name, variable in scope.names.items()
             if variable.key or variable.role in ("import", "receiver")
         }
-        callee_ends = {node.end_byte for node in self.syntax.captures.get("call", ())}
-        candidates = {
-            node.start_byte: node
-            for node in self.syntax.captures.get("reference", ())
-            if source[node.start_byte : node.end_byte] in wanted or self.may_be_imported(node)
-        }
-        for start in sorted(candidates.keys() - self.not_references):
-            if source[start - 1 : start] == b"." and source[start - 2 : start] != b"..":
-                continue
-            if dotted := _DOTTED.match(source, start):
-                names = dotted[0].decode().replace("?", "").replace("!", "").split(".")
-                is_called = dotted.end() in callee_ends
-                self._read_reference(candidates[start], names[:-1] if is_called else names)
-
-    def may_be_imported(self, node: Node) -> bool:
-        """Whether a reference may lead elsewhere although its text is no name bound here."""
-        return False
-
-    def _read_reference(self, node: Node, names: list[str]) -> None:
-        if not names:
-            return
-        variable = self.lookup(names[0], node.start_byte)
-        if node.type == "this" or (variable and variable.role == "receiver"):
-            root = self.value(node) if names[1:] else UNKNOWN
-            names = names[:2]
-        elif variable is None:
-            root = facts.GLOBAL, names[0]
-        else:
-            root = variable.trail() if variable.key or variable.role == "import" else UNKNOWN
-        if root:
-            self.use(node, "references", then(root, *names[1:]))
+        found = named_not_called(
+            self.syntax, None if self.has_star_import else wanted, self.not_references
+        )
+        for node, (name, *members) in found:
+            variable = self.lookup(name, node.start_byte)
+            if variable is None and name != "this":
+                self.use(node, "references", (facts.GLOBAL, name, *members[:_MAX_DEPTH]))
+            elif variable is None or variable.role == "receiver":
+                if members:
+                    self.use(node, "references", then(self.value(node), members[0]))
+            elif variable.key or variable.role == "import":
+                self.use(node, "references", then(variable.trail(), *members[:_MAX_DEPTH]))
 
     def _apply(self, rules: Rules, node: Node | None) -> Trail:
         rule = rules.get(node.type) if node else None

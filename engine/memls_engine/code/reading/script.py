@@ -31,9 +31,6 @@ class ScriptReader(ScriptModules):
         declared[facts.FILE_KEY] = self.file_declaration()
         self.declarations |= {key: tuple(declaration) for key, declaration in declared.items()}
 
-    def may_be_imported(self, node: Node) -> bool:
-        return node.type == "nested_type_identifier"
-
     def read_call(self, callee: Node) -> None:
         if callee.type == "super":
             base = then(self.own_instance(callee.start_byte), facts.SUPER, facts.CLASS_OF)

@@ -2,6 +2,7 @@
 
 from abc import ABC
 from collections.abc import Callable
+from functools import partial
 
 from tree_sitter import Node
 
@@ -59,17 +60,15 @@ class ScriptBindings(ScriptExpressions, ABC):
 
     def _bind_type_parameters(self, scope: Scope) -> None:
         for position, node in enumerate(parts(scope.node.child_by_field_name("type_parameters"))):
-            constraint = node.child_by_field_name("constraint")
-
-            def trail(
-                _: Node, position: int = position, constraint: Node | None = constraint
-            ) -> Trail:
-                bound = self.type(constraint)
-                return (facts.TYPE_ARGUMENT, (position, bound)) if scope.kind == "class" else bound
-
             variable = scope.variable(self.member_name(node.child_by_field_name("name")))
             variable.role = "type-parameter"
-            variable.sources.append((trail, node, ()))
+            read_as = partial(self._type_parameter, position if scope.kind == "class" else None)
+            variable.sources.append((read_as, node, ()))
+
+    def _type_parameter(self, position: int | None, node: Node) -> Trail:
+        """A class's parameter has a position, for its instances to fill. A function's has not."""
+        bound = self.type(node.child_by_field_name("constraint"))
+        return bound if position is None else (facts.TYPE_ARGUMENT, (position, bound))
 
     def _bind_parameters(self, scope: Scope) -> None:
         for position, parameter in enumerate(declared_parameters(scope.node)):
@@ -129,8 +128,8 @@ class ScriptBindings(ScriptExpressions, ABC):
         elif target.type == "member_expression" and target.children[0].type == "this":
             scope = self.this_scope(target.start_byte)
             if scope.node.type == "method_definition" and scope.parent:
-                name = self.text(target.children[-1])
-                scope.parent.attribute(name).sources.append((self.value, value, ()))
+                attribute = scope.parent.attribute(self.text(target.children[-1]))
+                attribute.sources.append((self.value, value, ()))
         elif target.type in ("object_pattern", "array_pattern"):
             for name, _ in _destructured(self, target, UNKNOWN):
                 if variable := self.lookup(self.text(name), name.start_byte):

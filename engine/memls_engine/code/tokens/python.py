@@ -1,12 +1,11 @@
 """Python's tokens, the same before and after Black, and different whenever the `ast` is."""
 
-from inspect import cleandoc
 from itertools import groupby
 from string import ascii_letters
 
 from tree_sitter import Node
 
-from memls_engine.code.syntax import Syntax
+from memls_engine.code.syntax import Syntax, dedented
 from memls_engine.code.tokens.escapes import unescaped
 from memls_engine.code.tokens.operators import GroupingTokeniser, precedences
 from memls_engine.code.tokens.plain import Pieces, children, separated
@@ -76,7 +75,7 @@ class PythonTokeniser(GroupingTokeniser):
         if prefix not in ("", "r"):
             return None
         start, end = self._between_quotes(inside[0])
-        written = cleandoc(self.syntax.source[start:end].decode())
+        written = dedented(self.syntax.source[start:end].decode())
         text = "\n".join(line.rstrip() for line in written.split("\n"))
         return '"' + (text if prefix else unescaped(text)).strip()
 

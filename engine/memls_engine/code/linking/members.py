@@ -1,0 +1,153 @@
+"""Finding a member of a value: in a class and its bases, in a module, or in a dependency."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from memls_engine.code import facts
+from memls_engine.code.facts import Declaration, Declarations, Trail
+from memls_engine.code.linking.exports import find_passed_on
+from memls_engine.code.linking.lineage import linearised
+from memls_engine.code.linking.prelude import EMPTY_BASES, PRELUDE, PRELUDE_PATH
+from memls_engine.code.linking.python_modules import submodule
+from memls_engine.code.linking.sources import Sources
+from memls_engine.code.linking.values import BUILT_IN, NO_MEMBER, OWNERS, UNKNOWN_VALUE, Kind, Value
+from memls_engine.workspace.languages import language_of
+
+# Types can be circular, or grow without end. Past this depth the answer is "unknown".
+MAX_DEPTH = 60
+_MAX_ALIASES = 6
+_MAX_EXTERNAL_DOTS = 3
+
+_NO_DECLARATION = Declaration()
+_NO_ANSWER = (Kind.UNKNOWN, Kind.NO_MEMBER)
+
+
+class Members(ABC):
+    def __init__(self, sources: Sources, path: str, declarations: Declarations) -> None:
+        language = language_of(path)
+        self.family = language.family if language else ""
+        self.sources = sources
+        self.depth = 0
+        self._own = {path: declarations, PRELUDE_PATH: PRELUDE}
+        self._declarations: dict[tuple[str, str], Declaration] = {}
+        self._lineages: dict[Value, list[Value]] = {}
+
+    @abstractmethod
+    def evaluate(self, path: str, trail: Trail, context: Value | None = None) -> Value:
+        """`context` is the class, or the member of one, that the trail is written in."""
+
+    def declaration(self, value: Value) -> Declaration:
+        place = value.path, value.key
+        if place not in self._declarations:
+            declarations = self._own.get(value.path) or self.sources.declarations(value.path)
+            found = declarations.get(value.key)
+            self._declarations[place] = Declaration._make(found) if found else _NO_DECLARATION
+        return self._declarations[place]
+
+    def held(self, value: Value) -> Value:
+        """What a variable holds; anything else is itself."""
+        for _ in range(_MAX_ALIASES):
+            trail = self.declaration(value).value if value.kind is Kind.DECLARED else None
+            if trail is None:
+                return value
+            value = self.evaluate(value.path, trail, value)
+        return UNKNOWN_VALUE
+
+    def whole_export(self, value: Value) -> Value:
+        """What a CommonJS module is when it is called or extended."""
+        trail = self._exports(value).get(facts.WHOLE_EXPORT) if value.kind is Kind.MODULE else None
+        return value if trail is None else self.evaluate(value.path, trail)
+
+    def member(self, value: Value, name: str) -> Value:
+        if value.kind in OWNERS:
+            return self._own_or_inherited(value, name)
+        if value.kind is Kind.MODULE:
+            return self._export(value, name)
+        if name.startswith("<"):
+            return UNKNOWN_VALUE
+        if value.kind in (Kind.EXTERNAL, Kind.EXTERNAL_INSTANCE):
+            return _external_member(value, name)
+        return BUILT_IN if value.kind is Kind.BUILT_IN else UNKNOWN_VALUE
+
+    def lineage(self, value: Value) -> list[Value]:
+        """An instance of the class, then one of each base, in the order that they are searched."""
+        value = Value(Kind.INSTANCE, value.path, value.key, value.arguments, None, value.nesting)
+        if value not in self._lineages and self.depth <= MAX_DEPTH:
+            self._lineages[value] = [value]
+            self.depth += 1
+            trails = self.declaration(value).bases
+            bases = [self.held(self.evaluate(value.path, base, value)) for base in trails]
+            lines = [
+                self.lineage(base) if base.kind in OWNERS else [base]
+                for base in bases
+                if base.kind in OWNERS or base.key not in EMPTY_BASES
+            ]
+            self._lineages[value] = [value, *linearised(lines)]
+            self.depth -= 1
+        return self._lineages.get(value, [value])
+
+    def passed_on(self, path: str, name: str) -> Value | None:
+        if not path or not self.declaration(Value(Kind.MODULE, path)).bases:
+            return None
+        origin = find_passed_on(self.sources, self.family, path, name)
+        return origin and self.evaluate(*origin)
+
+    def _own_or_inherited(self, value: Value, name: str) -> Value:
+        is_special = name.startswith("__")
+        for owner in self._searched(value):
+            if owner.kind in OWNERS:
+                trail = (self.declaration(owner).members or {}).get(name)
+                if trail is not None:
+                    return self.evaluate(owner.path, trail, _found_on(owner, value))
+            elif self.family == "python":  # This base may have the member, and it comes first.
+                return BUILT_IN if owner.kind is Kind.BUILT_IN and is_special else NO_MEMBER
+        is_standard = is_special or (value.path == PRELUDE_PATH and not name.startswith("<"))
+        return BUILT_IN if is_standard else NO_MEMBER
+
+    def _searched(self, value: Value) -> Iterator[Value]:
+        """Bases are looked at, and so depended on, only if the class itself lacks the member."""
+        if value.kind is not Kind.SUPER:
+            yield value
+        yield from self.lineage(value)[1:]
+
+    def _exports(self, module: Value) -> dict[str, Trail]:
+        file = Value(Kind.MODULE, module.path, facts.FILE_KEY)
+        return (self.declaration(file).members if module.path else None) or {}
+
+    def _export(self, module: Value, name: str) -> Value:
+        found = self._named_export(module, name)
+        if found.kind not in _NO_ANSWER:
+            return found
+        if self.family == "python":
+            return submodule(self.sources, module, name) or found
+        whole = self.whole_export(module)
+        if name in self._exports(module):
+            return found
+        if name == "default":
+            return whole
+        whole = self.held(whole)
+        if whole.kind is Kind.MODULE:  # Itself, or `module.exports = require("./other")`.
+            return self._named_export(whole, name)
+        return self.member(whole, name)
+
+    def _named_export(self, module: Value, name: str) -> Value:
+        trail = self._exports(module).get(name)
+        if trail is None:
+            return self.passed_on(module.path, name) or NO_MEMBER
+        return self.evaluate(module.path, trail)
+
+
+def _found_on(owner: Value, value: Value) -> Value:
+    """The context of a member that `owner` declares and that was looked up on `value`."""
+    receiver = value if value.kind is Kind.INSTANCE else None
+    nesting = max(owner.nesting, value.nesting) + 1
+    return Value(owner.kind, owner.path, owner.key, owner.arguments, receiver, nesting)
+
+
+def _external_member(value: Value, name: str) -> Value:
+    if value.key.count(".") >= _MAX_EXTERNAL_DOTS:
+        return UNKNOWN_VALUE
+    if name == "default" and value.kind is Kind.EXTERNAL:
+        return value
+    kind = Kind.EXTERNAL if value.kind is Kind.EXTERNAL else Kind.EXTERNAL_MEMBER
+    return Value(kind, value.path, f"{value.key}.{name}" if value.key else name)

@@ -1,0 +1,149 @@
+import ast
+import itertools
+import random
+from pathlib import Path
+
+import black
+import pytest
+
+from memls_engine.code.fingerprints import fingerprints, is_comparable
+
+
+def of(path, text, name="f"):
+    return fingerprints(path, text, [name])[name]
+
+
+def python(body):
+    return of("a.py", f"def f(a):\n    {body}\n")
+
+
+def script(body):
+    return of("a.tsx", f"function f(a) {{\n{body}\n}}")
+
+
+def test_the_stored_format_does_not_drift():
+    """Notes hold these values. If one has to change, so does the version."""
+    assert {
+        "py": python('"""Doc."""\n    return [(a + 1) * 0x10, f"{a!r}", lambda: (a,)]'),
+        "ts": script("for (const b of a as T[]) if (!(b && 1.5)) throw new E('x', { b });"),
+        "go": of("a.go", 'package a\nfunc f(a int) string { return g(a, "x") }'),
+    } == {"py": "v1-aae598dde2129f6d", "ts": "v1-3ce82dc8b0359d7a", "go": "v1-d38ab271940dc18e"}
+    assert is_comparable(python("pass")) and not is_comparable("v0-1234")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("return 'it\\'s'  # why", 'return ("it\'s")'),
+        ("return U'a' 'b', R'\\\"', B'\\xAB'", 'return ("ab", r"\\"", b"\\xab",)'),
+        ("return 0XFF, 1E5, 1_000, .5", "return 0xff, 1e5, 1000, 0.5"),
+        ("a = 1; b = \\\n 2", "a = 1\n    b = 2"),
+        ("for (x, y) in a: del (x), y", "for x, y in (a):\n        del (x, y)"),
+        ("return -a**2 + (a * 2), (await a)", "return -(a**2) + a * 2, await a"),
+        ("with a as b, c as d: pass", "with (a as b, c as d,): pass"),
+        ("g(x for x in a)", "g((x for x in a),)"),
+        ("class A(): from b import (c, d,)", "class A:\n        from b import c, d"),
+        ("'''  One.\n\n      Two. \n      '''", '"""One.\n\n    Two."""'),
+        ("match a:\n     case (1, b): pass", "match a:\n     case 1, b: pass"),
+    ],
+)
+def test_python_formatting_does_not_count(one, other):
+    assert python(one) == python(other)
+
+
+def test_python_bodies_are_alike_only_if_their_ast_is():
+    bodies = [
+        *("return a", "return a,", "return [a]", "return 'a'", "return b'a'", "return f'a'"),
+        *("return f'{a}'", "return '{a}'", "return f'{a=}'", "return f'{a = }'", "return f'{a: }'"),
+        *("return r'a\\\\'", "return r'a'", "return r'\\n'", "return '\\n'", "return 'a '"),
+        *("return 1", "return 1.0", "return '1'", "return a[1]", "return a[1,]", "g(a, b)"),
+        *("g((a, b))", "assert a, b", "assert (a, b)", "a\n    -b", "a - b", "return\n    a"),
+        *("if a:\n     b\n    c", "if a:\n     b\n     c", "'One two.'", "'''One\n    two.'''"),
+        *("(lambda: a), b", "lambda: (a, b)", "(a if b else c) if d else e", "(-a).b", "-a.b"),
+        *("a if b else c if d else e", "(not a) == b", "not a == b", "(await a).b", "await a.b"),
+    ]
+    operators = ("or", "and", "<", "|", "-", "*", "**")
+    for one, other in itertools.product(operators, repeat=2):
+        bodies += [
+            shape.format(one, other) for shape in ("a {} b {} c", "(a {} b) {} c", "a {} (b {} c)")
+        ]
+    trees = [ast.dump(ast.parse(f"async def f(a):\n    {body}")) for body in bodies]
+    hashes = list(map(python, bodies))
+    assert len(set(trees)) == len(set(hashes)) == len(set(zip(trees, hashes, strict=True)))
+
+
+def test_black_changes_nothing_in_real_code():
+    files = sorted(Path(ast.__file__).with_name("email").glob("[a-z]*.py"))
+    for file in random.Random(1).sample([f for f in files if f.stat().st_size < 12_000], 3):
+        text = file.read_text(encoding="utf-8")
+        formatted = black.format_str(text, mode=black.Mode(line_length=50))
+        assert formatted != text
+        assert fingerprints("a.py", formatted) == fingerprints("a.py", text)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("g('a', {'b': .50, 'c-d': 0XA},) // why", 'g("a", { b: 0.5, "c-d": 0xa });'),
+        ("let g = x => new A\n;[a].map(g)", "let g = (x) => new A();\n[a].map(g);"),
+        ("return a && b || a % 2 + 1", "return (\n(a && b) || (a % 2) + 1\n);"),
+        (
+            "type A = | B | (C)\ninterface I { a: 1, b(): 2 }",
+            "type A = B | C; interface I {a: 1; b(): 2;}",
+        ),
+        ("return <p a='1'>one two <b/></p>", 'return (<p a="1">\n one\n two{" "}\n<b /></p>);'),
+        ("(function () {}()); /a/gi", "(function () {})(); /a/ig;"),
+        ("a as ((b: B) => C); return a, b", "a as (b: B) => C; return (a, b);"),
+    ],
+)
+def test_prettier_formatting_does_not_count(one, other):
+    assert script(one) == script(other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("(a + b) * c", "a + b * c"),
+        ("a - (b - c)", "a - b - c"),
+        ("return\na", "return a"),
+        ("g((a, b))", "g(a, b)"),
+        ("g(() => ({}))", "g(() => {})"),
+        ("new (a())()", "new a()()"),
+        ("g([a,,])", "g([a])"),
+        ("g('a')", "g(a)"),
+        ("g(`a ${b}`)", "g(`a  ${b}`)"),
+        ("for (;a;) {}", "for (a;;) {}"),
+        ("if (a); b()", "if (a) b()"),
+        ("let b: (A | B)[]", "let b: A | B[]"),
+    ],
+)
+def test_a_change_of_meaning_in_a_script_counts(one, other):
+    assert script(one) != script(other)
+
+
+def test_other_languages_ignore_comments_layout_and_trailing_commas():
+    plain = of("a.rs", 'fn f() { g("a b", (1,)); }')
+    assert plain == of("a.rs", '/// Doc.\nfn f() {\n  g( // why\n "a b",\n (1,),\n );\n}')
+    assert plain != of("a.rs", 'fn f() { g("a  b", (1,)); }')
+    assert plain != of("a.rs", 'fn f() { g("a b", (1)); }')
+    assert plain != of("a.rs", '#[inline]\nfn f() { g("a b", (1,)); }')
+
+
+def test_decorators_and_every_overload_count():
+    assert of("a.py", "@cache\ndef f(): pass") != of("a.py", "def f(): pass")
+    overloaded = "function f(a: {}): void;\nfunction f(a) {{}}"
+    assert of("a.ts", overloaded.format("A")) != of("a.ts", overloaded.format("B"))
+
+
+def test_a_rename_or_a_move_keeps_the_fingerprint():
+    method = "class A:\n  def {0}(self):\n    self.file.close()\n    self.{0}()"
+    assert of("a.py", method.format("close"), "A.close") == of(
+        "b.py", method.format("end"), "A.end"
+    )
+    assert of("a.ts", "function f() { f() }") == of("b.ts", "\nexport function g() { g() }", "g")
+
+
+def test_files_have_fingerprints_and_absent_names_do_not():
+    assert fingerprints("a.py", "x = 1 # one", ["", "gone"]).keys() == {""}
+    assert of("a.json", '{"a":[1]}', "") == of("a.json", '{\n "a": [ 1 ]\n}\n', "")
+    assert of("a.yml", "a:\n b: 1", "") != of("a.yml", "a:\nb: 1", "")

@@ -1,0 +1,95 @@
+import random
+
+import pytest
+
+from memls_engine.api.indexing import IndexRequest
+from memls_engine.index.code_edges import edge_counts
+
+# The versions that each file can have. Most change what some other file's names come to.
+VERSIONS = {
+    "main.ts": [
+        "import { make } from './lib'; import { Job } from '@/job'; make().run(); new Job().run();",
+        "import { make } from 'kit';\nexport function go() { make().stop(); }",
+    ],
+    "lib.ts": ["export function make() { return { run() {} }; }", "export * from './lib/index';"],
+    "lib/index.ts": [
+        "export * from './make';",
+        "export * from '../lib'; export * from './make';",
+        "export { make } from './other';",
+    ],
+    "lib/make.ts": [
+        "import { Job } from './job'; export function make(): Job { return x; }",
+        "import { Job } from './job';\n\nexport function make(): Job { return y; }",
+        "import { Base } from './base'; export function make() { return new Base(); }",
+    ],
+    "lib/other.ts": ["export const make = () => 1;", "export function make( {"],
+    "lib/job.ts": [
+        "import { Base } from './base'; export class Job extends Base {}",
+        "export class Job { run() {} }",
+    ],
+    "lib/base.ts": [
+        "export class Base { run() {} stop() {} }",
+        "import { Job } from './job'; export class Base extends Job { stop() {} }",
+        "var a=1;" * 300,
+    ],
+    "tsconfig.json": ['{"extends": "./tsconfig.base.json"}', "{}"],
+    "tsconfig.base.json": ['{"compilerOptions": {"paths": {"@/*": ["./lib/*"]}}}', "{"],
+    "lib/package.json": ['{"name": "kit"}', '{"name": "kit", "main": "other.js"}'],
+    "app.py": [
+        "import pkg\npkg.tools.pad()",
+        "from pkg import *\npad()",
+        "import tools\ntools.pad()",
+    ],
+    "pkg/__init__.py": ["", "from .tools import *", "def pad(): ..."],
+    "pkg/tools.py": ["def pad(): ...", "from pkg import pad"],
+    "src/pkg/tools.py": ["def pad(): ..."],
+    "pyproject.toml": ['[tool.pytest.ini_options]\npythonpath = ["pkg"]', ""],
+}
+
+
+def state(workspace, graph_of):
+    graph = graph_of(workspace)
+    with workspace.snapshot() as snapshot:
+        return graph.edges, graph.leftovers, edge_counts(snapshot)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_edits_the_graph_equals_a_fresh_build(project, graph_of, seed):
+    chance = random.Random(seed)
+    workspace = project.write({path: texts[0] for path, texts in VERSIONS.items()}).workspace()
+    for _ in range(30):
+        for path in chance.sample(sorted(VERSIONS), chance.choice((1, 1, 3))):
+            if chance.random() < 0.3:
+                (project.root / path).unlink(missing_ok=True)
+            else:
+                project.write({path: chance.choice(VERSIONS[path])})
+            workspace.catch_up()
+        incremental = state(workspace, graph_of)
+        workspace.index(IndexRequest(fresh=True))
+        assert incremental == state(workspace, graph_of)
+
+
+def test_an_edit_updates_other_files_edges_without_reading_them(project, graph_of):
+    project.write(
+        {"a.py": "from b import run\ndef go(): run()", "b.py": "", "c.py": "def run(): ..."}
+    )
+    workspace = project.workspace()
+    assert graph_of(workspace).targets("a.py::go") == set()
+    (project.root / "a.py").unlink()
+    project.write({"b.py": "from c import run"})
+    workspace.catch_up(["b.py"])
+    assert graph_of(workspace).targets("a.py::go") == {"c.py::run"}
+
+
+def test_an_edit_inside_a_function_relinks_no_other_file(project):
+    callers = {f"caller{number}.py": "import b\nb.run()" for number in range(60)}
+    workspace = project.write(callers | {"b.py": "def run(): print(1)"}).workspace()
+
+    def files_linked_after(text):
+        reports = []
+        project.write({"b.py": text})
+        workspace.catch_up(on_progress=reports.append)
+        return {report.total for report in reports if report.stage == "graph"}
+
+    assert files_linked_after("\n\ndef run():\n    print(2)") <= {1}
+    assert files_linked_after("def walk(): pass") == {61}

@@ -36,6 +36,10 @@ export function fileEditor(): vscode.TextEditor | undefined {
   return editor?.document.uri.scheme === "file" ? editor : undefined;
 }
 
+export function currentFile(): string | undefined {
+  return fileEditor()?.document.uri.toString();
+}
+
 /** The selected text, or else the word at the cursor. */
 export function selectedWords(): string {
   const editor = vscode.window.activeTextEditor;
@@ -59,7 +63,7 @@ export async function chooseFolder(uri?: string): Promise<string | undefined> {
     return folders[0]?.uri.toString();
   }
   return (
-    folderOf(uri ?? fileEditor()?.document.uri.toString()) ??
+    folderOf(uri ?? currentFile()) ??
     answered(await vscode.window.showWorkspaceFolderPick()).uri.toString()
   );
 }

@@ -20,6 +20,8 @@ export interface SearchRequest {
   limit?: number;
   cursor?: string;
   prefix?: boolean;
+  /** The URI of the file being edited, whose project is preferred. */
+  currentFile?: string;
 }
 
 export interface Hit extends Node {

@@ -23,6 +23,11 @@ export function warnings(flags: readonly string[]): string[] {
   return flags.filter((flag) => flag !== "lesson").map((flag) => FLAG_LABELS[flag] ?? flag);
 }
 
+/** One of the server's lines, which start in lower case, to stand by itself. */
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function joined(...parts: (string | null | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");
 }

@@ -28,11 +28,12 @@ def test_a_memory_is_written_counted_flagged_and_confirmed(vscode, example):
     code = example.root / "worker/money.py"
     code.write_text(code.read_text().replace("divmod(cents, parts)", "divmod(cents, parts or 1)"))
     expect(memory).to_contain_text("code changed")
+    # Before the editor loses the focus, which makes VS Code drop a pending refresh of its lenses.
+    expect(lens).to_contain_text("stale")
     search.locator("#query").fill("zero parts")
     hit = search.locator("#hits li", has_text="Zero parts")
     expect(hit).to_contain_text("code changed")
 
-    expect(lens).to_contain_text("stale")
     lens.click()
     expect(vscode.picks.first).to_contain_text("code changed")
     vscode.keyboard.press("Enter")
@@ -69,7 +70,18 @@ def test_a_quick_fix_supersedes_a_stale_memory(vscode, example):
     assert hits[0]["replaces"] == ".memories/double-charge.md"
 
 
-def test_a_new_alias_counts_on_the_next_search(vscode):
+def test_a_refused_memory_can_be_edited_and_a_new_alias_counts_at_once(vscode):
+    secret = "The token is ghp_" + "a1B2c3" * 6
+    vscode.run("memls: Remember This…")
+    vscode.answer("next person", secret)
+    vscode.pick("fact")
+    vscode.pick("This project")
+    expect(vscode.toasts).to_contain_text("credential")
+    vscode.toasts.get_by_role("button", name="Edit…").click()
+    expect(vscode.picker_input).to_have_value(secret)
+    vscode.answer("next person", "The token is in the vault")
+    expect(vscode.toasts).to_contain_text("Remembered in")
+
     vscode.run("memls: Add Alias")
     vscode.answer("nickname", "Bouncer")
     vscode.answer("stand for", "advisory lock")

@@ -14,7 +14,8 @@ def test_sidebar_searches_filters_and_opens_the_exact_line(vscode):
     box, hits = search.locator("#query"), search.locator("#hits li")
     expect(search.locator("#notices")).to_contain_text("in your own words")
 
-    box.press_sequentially("parallel request handling")
+    expect(box).to_be_focused()
+    vscode.keyboard.type("parallel request handling")
     expect(hits.first).to_contain_text(DEADLOCK)
     expect(hits.first).to_contain_text(".memories/pool-deadlock.md:")
     expect(hits.first.locator(".badge").first).to_have_text(re.compile("strong|medium"))
@@ -82,14 +83,13 @@ def test_hover_shows_the_memory_links_to_it_and_obeys_its_setting(vscode):
 
 def test_aliases_complete_in_markdown(vscode):
     vscode.open("docs/runbook.md")
-    suggestions = vscode.page.locator(".suggest-widget.visible .monaco-list-row.focused")
     for typed, alias, meaning in [
         ("Ask Nigh", "Ask Nightowl", "settlement worker"),
         ("请检查支付", "请检查支付网关", "payment gateway"),
     ]:
         vscode.keyboard.press("Control+End")
         vscode.keyboard.type(f"\n{typed}", delay=50)
-        expect(suggestions).to_contain_text(meaning)
+        expect(vscode.suggestion).to_contain_text(meaning)
         vscode.keyboard.press("Tab")
         expect(vscode.editor).to_contain_text(alias)
 

@@ -104,6 +104,7 @@ class Workbench:
         self.picker_input = self.picker.locator(".quick-input-box input")
         self.picks = self.picker.locator(".quick-input-list .monaco-list-row")
         self.editor = page.locator(".editor-group-container.active .monaco-editor").first
+        self.suggestion = page.locator(".suggest-widget.visible .monaco-list-row.focused")
         self.toasts = page.locator(".notifications-toasts")
 
     def wait_until_ready(self):

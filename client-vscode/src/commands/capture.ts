@@ -6,7 +6,7 @@ import { answered, askForText, chooseFolder, fileEditor, open, selectedWords } f
 import { notify } from "../notify";
 import { type Node, NOTE_KINDS, type RememberRequest, type Written } from "../protocol";
 import type { Server } from "../server/server";
-import { messageOf, withoutIcons, withoutLinks } from "../text";
+import { capitalised, messageOf, withoutIcons, withoutLinks } from "../text";
 import { kindIcon } from "../views/icons";
 
 /** What the server's code actions pass. */
@@ -118,7 +118,7 @@ async function write(server: Server, draft: Draft): Promise<void> {
     const edit = async () =>
       write(server, { ...draft, text: await askForMemory(undefined, draft.text) });
     const force = () => write(server, { ...draft, force: true });
-    notify.error(`Nothing was written: ${message}`, {
+    notify.error(capitalised(message), {
       "Edit…": edit,
       ...(message.includes("force") && { "Write Anyway": force }),
     });
@@ -127,5 +127,5 @@ async function write(server: Server, draft: Draft): Promise<void> {
 
 function announce(message: string, { uri, notices }: Written): void {
   const show = notices.length > 0 ? notify.warning : notify.info;
-  show([message, ...notices].join(" "), { Open: () => open({ uri, line: 1 }) });
+  show([message, ...notices.map(capitalised)].join(" "), { Open: () => open({ uri, line: 1 }) });
 }

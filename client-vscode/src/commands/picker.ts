@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-import { open } from "../editor";
+import { currentFile, open } from "../editor";
 import { Latest } from "../latest";
 import { reportingErrors } from "../notify";
 import type { FileMemory, Hit } from "../protocol";
@@ -26,9 +26,10 @@ const LIMIT = 30;
 export function pickHit(server: Server, options: SearchPickerOptions): Promise<Hit | undefined> {
   const picker = createPicker<Hit>(options.title);
   const latest = new Latest();
+  const file = currentFile(); // Before a preview changes it.
   const search = async (query: string) => {
     picker.busy = true;
-    const request = { query, prefix: true, limit: LIMIT };
+    const request = { query, prefix: true, limit: LIMIT, currentFile: file };
     const items = await latest
       .ask(async (token) => itemsFor(query, (await server.call("search", request, token)).hits))
       .catch((error: unknown) => [note(messageOf(error))]);

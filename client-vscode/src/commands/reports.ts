@@ -4,7 +4,15 @@ import { realpath } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
 
-import { answered, askForText, chooseFolder, fileEditor, open, selectedWords } from "../editor";
+import {
+  answered,
+  askForText,
+  chooseFolder,
+  currentFile,
+  fileEditor,
+  open,
+  selectedWords,
+} from "../editor";
 import type { Action } from "../markup";
 import { notify, reportingErrors } from "../notify";
 import type { Node } from "../protocol";
@@ -114,7 +122,8 @@ export class Reports implements vscode.Disposable {
         return this.explain(action.query, action.id, workspace);
       case "hook": {
         const { operation, project } = action;
-        notify.info((await this.server.call("hook", { operation, project, workspace })).message);
+        const { message } = await this.server.call("hook", { operation, project, workspace });
+        notify.info(`Commit hook: ${message}`);
         this.onHookChanged();
         return this.hook({ workspace, project });
       }
@@ -122,7 +131,12 @@ export class Reports implements vscode.Disposable {
   }
 
   private async explain(query: string, id: string | undefined, workspace: Folder): Promise<void> {
-    const result = await this.server.call("explain", { query, id, workspace });
+    const result = await this.server.call("explain", {
+      query,
+      id,
+      workspace,
+      currentFile: currentFile(),
+    });
     this.panel.show({ title: "Ranking", content: explainReport(query, result), workspace });
   }
 
@@ -145,7 +159,7 @@ export class Reports implements vscode.Disposable {
 
 /** Lists files and not search hits, because the note in question may be hidden or not indexed. */
 async function pickNoteFile(title: string): Promise<vscode.Uri> {
-  const active = fileEditor()?.document.uri.toString();
+  const active = currentFile();
   const files = await vscode.workspace.findFiles(NOTE_FILES, "**/node_modules/**");
   const items = files
     .map((uri) => ({

@@ -30,7 +30,11 @@ export function showReport(shown: ShowResult): Content {
   const rows = shown.edges.map((edge) => {
     const outward = edge.from === id;
     const relation = outward ? edge.relation : (REVERSED[edge.relation] ?? edge.relation);
-    return [relation, named(outward ? edge.to : edge.from, nodes), evidence(edge, nodes)];
+    return [
+      h("span", { class: "whole" }, relation),
+      named(outward ? edge.to : edge.from, nodes),
+      evidence(edge, nodes),
+    ];
   });
   return [
     h("h1", {}, shown.title, " ", badge(shown.kind), warningBadges(shown.flags)),

@@ -2,6 +2,7 @@
 
 import { type Content, h, muted } from "../markup";
 import type { HookResult } from "../protocol";
+import { capitalised } from "../text";
 
 export function hookReport(preview: HookResult, project: string | undefined): Content {
   const { state, changes, script } = preview;
@@ -10,7 +11,7 @@ export function hookReport(preview: HookResult, project: string | undefined): Co
   const removable = state !== "off" && state !== "unavailable";
   return [
     h("h1", {}, `Commit hook: ${state}`),
-    h("p", {}, preview.message),
+    h("p", {}, capitalised(preview.message)),
     h(
       "p",
       {},
@@ -21,7 +22,7 @@ export function hookReport(preview: HookResult, project: string | undefined): Co
       h(
         "ul",
         {},
-        changes.map((change) => h("li", {}, change)),
+        changes.map((change) => h("li", {}, capitalised(change))),
       ),
     ],
     removable && [

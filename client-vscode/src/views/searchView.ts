@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-import { open } from "../editor";
+import { currentFile, open } from "../editor";
 import { Latest } from "../latest";
 import { reportingErrors } from "../notify";
 import { NOTE_KINDS, type SearchRequest } from "../protocol";
@@ -32,6 +32,8 @@ export class SearchView implements vscode.WebviewViewProvider {
   /** What the box holds, for the commands that explain it. */
   query = "";
 
+  /** Where the user was when they typed. Opening a hit must not reorder the list or its pages. */
+  private file: string | undefined;
   private readonly latest = new Latest();
 
   constructor(
@@ -67,9 +69,14 @@ export class SearchView implements vscode.WebviewViewProvider {
   }
 
   private async search(ticket: number, request: SearchRequest, send: (message: ToSearch) => void) {
-    this.query = request.query;
+    if (request.query !== this.query) {
+      this.query = request.query;
+      this.file = currentFile();
+    }
     try {
-      const result = await this.latest.ask((token) => this.server.call("search", request, token));
+      const result = await this.latest.ask((token) =>
+        this.server.call("search", { ...request, currentFile: this.file }, token),
+      );
       if (result) {
         send({ type: "result", ticket, result });
       }

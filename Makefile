@@ -23,6 +23,7 @@ check: $(VENV_READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	MEMLS_CACHE_DIR=build/cache $(BIN)/memls check
 
 test-python: $(VENV_READY)
 	$(BIN)/pytest -q -n auto

@@ -136,9 +136,9 @@ class Workspace:
         sync = Sync(self.database, on_progress, cancelled=self._cancelled)
         counts = sync.rebuild() if request.fresh else sync.update()
         self.database.folder.prune()
-        self.update_vectors(on_progress)
+        notice = self.update_vectors(on_progress)
         with self.snapshot() as snapshot:
-            return index_result(snapshot, counts)
+            return index_result(snapshot, counts, (notice,) if notice else ())
 
     def catch_up(
         self,
@@ -155,11 +155,18 @@ class Workspace:
             self.database.outrun = False
         return not self.database.outrun
 
-    def update_vectors(self, on_progress: OnProgress | None = None) -> None:
-        if self.layout.settings.semantic:
-            from memls_engine.search.semantic import update_vectors
+    def update_vectors(self, on_progress: OnProgress | None = None) -> str | None:
+        """Returns why meaning search is on but can't work. Keyword search doesn't need it."""
+        if not self.layout.settings.semantic:
+            return None
+        from memls_engine.search.embedding import ModelUnavailableError
+        from memls_engine.search.semantic import update_vectors
 
+        try:
             update_vectors(self.snapshot, on_progress)
+        except ModelUnavailableError as error:
+            return str(error)
+        return None
 
     @_repairing
     def search(self, request: SearchRequest) -> SearchResult:

@@ -68,3 +68,19 @@ def test_the_child_process_imports_nothing_from_the_workspace(project, monkeypat
     assert found(workspace, "walrus") == ["a.md"]
     workspace.close()
     assert not (project.root / "ran").exists()
+
+
+def test_a_missing_model_is_reported_once_and_keywords_go_on(project, home):
+    (home / "memls").mkdir()
+    (home / "memls/config.toml").write_text(f"semantic = true\nmodel = '{home / 'nowhere'}'")
+    workspace, listener = Workspace(project.write({"a.md": "walrus"}).root), Recorder()
+    live = LiveIndex(workspace, listener)
+    live.start()
+    eventually(lambda: listener.messages)
+    for word in ("badger", "otter"):
+        project.write({"a.md": word})
+        eventually(lambda word=word: found(workspace, word))
+    live.stop()
+    assert len(listener.messages) == 1 and "no model in" in listener.messages[0]
+    assert ask(workspace, "index")["notices"] == listener.messages
+    workspace.close()

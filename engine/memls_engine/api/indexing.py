@@ -23,6 +23,7 @@ class IndexResult:
     changed: int
     removed: int
     skipped: tuple[Skipped, ...]
+    notices: tuple[str, ...] = ()
 
 
 class Progress(NamedTuple):

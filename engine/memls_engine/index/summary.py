@@ -7,12 +7,14 @@ from memls_engine.index.slots import SLOT_BITS
 from memls_engine.index.snapshot import Snapshot
 
 
-def index_result(snapshot: Snapshot, counts: Counter[str]) -> IndexResult:
+def index_result(
+    snapshot: Snapshot, counts: Counter[str], notices: tuple[str, ...] = ()
+) -> IndexResult:
     (files,) = snapshot.db.execute(
         f"SELECT count(*) FROM files JOIN nodes ON nodes.slot = files.id << {SLOT_BITS}"
     ).fetchone()
-    skipped = skipped_files(snapshot)
-    return IndexResult(files, counts["added"], counts["changed"], counts["removed"], skipped)
+    changes = counts["added"], counts["changed"], counts["removed"]
+    return IndexResult(files, *changes, skipped_files(snapshot), notices)
 
 
 def skipped_files(snapshot: Snapshot) -> tuple[Skipped, ...]:

@@ -1,19 +1,20 @@
 """Keeping an index current for as long as a server runs."""
 
 import threading
-import traceback
 from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
-from memls_engine.api.indexing import IndexResult, Progress
+from memls_engine.api.indexing import IndexResult
 from memls_engine.errors import CancelledError, MemlsError
 from memls_engine.index.background import BackgroundSync, UpgradedError
 from memls_engine.index.plan import Plan
 from memls_engine.index.summary import index_result
 from memls_engine.index.sync import Sync
+from memls_engine.live.listener import Listener, describe
+from memls_engine.live.vectors import VectorKeeper
 from memls_engine.operations import Workspace
 from memls_engine.workspace.discovery import file_type
 
@@ -26,17 +27,6 @@ _SMALL_BYTES = 300_000
 _MOST_PATHS = 500  # With more hints than this, comparing everything is quicker.
 _RECOVERY_WAIT_SECONDS = 5.0
 _RETRY_SECONDS = (1.0, 5.0, 30.0)
-
-
-class Listener(Protocol):
-    """Called on background threads."""
-
-    def progress(self, progress: Progress) -> None: ...
-
-    def settled(self, error: str | None) -> None:
-        """A sync ended that was the first, changed an answer, showed progress or failed."""
-
-    def message(self, text: str) -> None: ...
 
 
 class LiveIndex:
@@ -52,11 +42,8 @@ class LiveIndex:
         self._background: BackgroundSync | None = None
         self._announced: int | None = None  # The generation that the listener last heard of.
         self._failures = 0
-        self._vectors_due = threading.Event()
-        self._threads = [
-            threading.Thread(target=self._keep_synced, name="memls-sync", daemon=True),
-            threading.Thread(target=self._keep_embedded, name="memls-vectors", daemon=True),
-        ]
+        self._vectors = VectorKeeper(workspace, listener, self._vectors_done)
+        self._thread = threading.Thread(target=self._keep_synced, name="memls-sync", daemon=True)
 
     @property
     def indexing(self) -> bool:
@@ -66,8 +53,7 @@ class LiveIndex:
     def start(self) -> None:
         self._workspace.database.behind = True
         self._workspace.recover = self._recover
-        for thread in self._threads:
-            thread.start()
+        self._thread.start()
 
     def stop(self) -> None:
         with self._wake:
@@ -75,9 +61,9 @@ class LiveIndex:
             self._wake.notify_all()
             if self._background is not None:
                 self._background.child.kill()
-        self._vectors_due.set()
-        if self._threads[0].is_alive():
-            self._threads[0].join()
+        self._vectors.stop()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def notify(self, files: Iterable[Path]) -> None:
         """Take a client's word that these files or folders may have changed."""
@@ -173,7 +159,7 @@ class LiveIndex:
         if showed_progress or self._failures or generation != self._announced:
             self._announced, self._failures = generation, 0
             self._listener.settled(None)
-            self._vectors_due.set()
+            self._vectors.update(try_again=fresh)
         return result
 
     def _update(self, paths: set[str] | None) -> Counter[str]:
@@ -210,28 +196,18 @@ class LiveIndex:
             self._listener.message(f"{error}; the previous settings stay in force")
         if self._workspace.layout != before:
             self._start_watching()
-            self._vectors_due.set()
+            self._vectors.update(try_again=True)
+
+    def _vectors_done(self) -> None:
+        if not (self.indexing or self._failures):
+            self._listener.settled(None)
 
     def _fail(self, error: Exception) -> None:
         if self._stopped:
             return
         self._workspace.database.behind = False
         self._failures += 1
-        self._listener.settled(_describe(error))
-
-    def _keep_embedded(self) -> None:
-        workspace = self._workspace.cancellable(lambda: self._stopped)
-        while self._vectors_due.wait() and not self._stopped:
-            self._vectors_due.clear()
-            if workspace.layout.settings.semantic:
-                try:
-                    workspace.update_vectors(self._listener.progress)
-                except CancelledError:
-                    return
-                except Exception as error:  # Keyword search goes on without the vectors.
-                    self._listener.message(_describe(error))
-                if not (self.indexing or self._failures):
-                    self._listener.settled(None)
+        self._listener.settled(describe(error))
 
 
 def _is_small(plan: Plan) -> bool:
@@ -243,10 +219,3 @@ def _is_small(plan: Plan) -> bool:
         # A compiler setting or manifest can change what every import resolves to.
         and "config" not in map(file_type, paths)
     )
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, MemlsError):
-        return str(error)
-    traceback.print_exception(error)
-    return f"indexing failed: {error!r}"

@@ -37,6 +37,17 @@ CODE = Corpus(
 )
 CORPORA = (NOTES, CODE)
 
+# The columns of `passage_totals`, each with the sum over `passages` that it holds.
+TOTALS = {
+    "passages": "count(*)",
+    "titles": "total(title_length > 0)",
+    "summaries": "total(summary_length > 0)",
+    "bodies": "total(body_length > 0)",
+    "title_length": "total(title_length)",
+    "summary_length": "total(summary_length)",
+    "body_length": "total(body_length)",
+}
+
 
 def language_term(language: str) -> str:
     """The term that marks every symbol of a language, and that no word of a text can equal."""

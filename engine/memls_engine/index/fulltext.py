@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 
 from memls_engine.code.model import SourceFile, Symbol
-from memls_engine.index.corpora import CORPORA, language_term
+from memls_engine.index.corpora import CORPORA, TOTALS, language_term
 from memls_engine.index.slots import Rows
 from memls_engine.notes.model import Note
 from memls_engine.text.terms import EXTRAS, indexed, name_term
@@ -155,13 +155,10 @@ def remove(db: sqlite3.Connection, first_slot: int, last_slot: int) -> None:
 
 def _count(db: sqlite3.Connection, first_slot: int, last_slot: int, sign: int) -> None:
     sums = db.execute(
-        """SELECT count(*), sum(title_length), sum(summary_length), sum(body_length), nodes.type
+        f"""SELECT {", ".join(TOTALS.values())}, nodes.type
             FROM passages JOIN nodes ON nodes.slot = passages.node
             WHERE passages.slot BETWEEN ? AND ? GROUP BY nodes.type""",
         (first_slot, last_slot),
     ).fetchall()
-    db.executemany(
-        """UPDATE passage_totals SET passages = passages + ?, title_length = title_length + ?,
-            summary_length = summary_length + ?, body_length = body_length + ? WHERE type = ?""",
-        [(*(sign * amount for amount in amounts), type_) for *amounts, type_ in sums],
-    )
+    changes = ", ".join(f"{column} = {column} + {sign} * ?" for column in TOTALS)
+    db.executemany(f"UPDATE passage_totals SET {changes} WHERE type = ?", sums)

@@ -4,7 +4,7 @@ score or trace tells what they say."""
 import json
 import math
 
-from memls_engine.index.corpora import NOTES, Corpus
+from memls_engine.index.corpora import NOTES, TOTALS, Corpus
 from memls_engine.index.expressions import Expression
 from memls_engine.index.slots import SLOTS_PER_FILE, file_of, file_sql
 from memls_engine.index.snapshot import Snapshot
@@ -20,9 +20,12 @@ class Statistics:
         self._counts: dict[Expression, int] = {}
         hidden, self.lapses_at = _hidden_notes(snapshot) if corpus is NOTES else ([], math.inf)
         self._hidden_files = json.dumps([file_of(slot) for slot in hidden]) if hidden else None
-        self.passages, *lengths = _totals(snapshot, corpus, hidden)
-        # Of the title, the summary and the body.
-        self.mean_lengths = tuple(max(1.0, total / (self.passages or 1)) for total in lengths)
+        self.passages, *sums = _totals(snapshot, corpus, hidden)
+        # Of the titles, summaries and bodies that there are: most symbols have no doc comment.
+        self.mean_lengths = tuple(
+            length / count if count else 1.0
+            for count, length in zip(sums[:3], sums[3:], strict=True)
+        )
 
     def count(self, snapshot: Snapshot, expression: Expression) -> int:
         known = self._counts.get(expression)
@@ -62,12 +65,11 @@ def _hidden_notes(snapshot: Snapshot) -> tuple[list[int], float]:
 
 def _totals(snapshot: Snapshot, corpus: Corpus, hidden: list[int]) -> list[int]:
     everything = snapshot.db.execute(
-        """SELECT passages, title_length, summary_length, body_length
-            FROM passage_totals WHERE type = ?""",
+        f"SELECT {', '.join(TOTALS)} FROM passage_totals WHERE type = ?",
         (corpus.type,),
     ).fetchone()
     unseen = snapshot.db.execute(
-        f"""SELECT count(*), total(title_length), total(summary_length), total(body_length)
+        f"""SELECT {", ".join(TOTALS.values())}
             FROM json_each(?) AS note CROSS JOIN passages
                 ON slot >= note.value AND slot < note.value + {SLOTS_PER_FILE}""",
         (json.dumps(hidden),),

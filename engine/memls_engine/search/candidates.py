@@ -20,7 +20,7 @@ from memls_engine.search.languages import LANGUAGE_PATTERNS
 from memls_engine.search.query import Query, Term
 from memls_engine.search.scoring import Rarity
 
-BATCH = 32
+BATCH = 40
 _SYNONYM_BATCH = 12
 _FIRST_FETCH = 4 * BATCH
 _GROWTH = 4

@@ -52,7 +52,7 @@ def term_hits(candidate: Candidate) -> tuple[TermHit, ...]:
             concept=terms[number].concept,
             where=match.where,
             base=match.base,
-            idf=round(rarities[number].idf, _DIGITS),
+            idf=round(rarities[number].confidence_idf, _DIGITS),
             via=match.form.word,
             fields=tuple(match.fields),
             score=round(match.score, _DIGITS),

@@ -144,7 +144,8 @@ class Round:
             return False
         if (candidate.similarity or 0) >= RELATED:
             return False
-        idf = max((self.scorer.rarities[number].idf for number in evidence.matches), default=0)
+        rarities = self.scorer.rarities
+        idf = max((rarities[number].confidence_idf for number in evidence.matches), default=0)
         # One word is enough if it says more than all the others, or is rare and scores well.
         is_telling = idf >= _RARE_IDF and candidate.score >= _CONTENDER
         return not is_telling and idf <= self.scorer.total_idf / 2

@@ -27,7 +27,9 @@ class Rarity(NamedTuple):
 
     counts: dict[float, int]  # For each weight of its forms: with the forms that weigh no less.
     bm25_idfs: dict[float, float]
-    idf: float  # For confidence: of the term with its synonyms. An unknown word is the rarest.
+    # These two are of the term with its synonyms, and take an unknown word for the rarest.
+    idf: float  # ln(1 + N/df)
+    confidence_idf: float  # BM25's, by which a word of every note is no evidence.
 
 
 class TermMatch:
@@ -71,7 +73,7 @@ class Scorer:
         self._finder = Finder(query.terms)
         self._counted = {number for number, term in enumerate(query.terms) if not term.is_bonus}
         self._idfs = [rarity.bm25_idfs[1] for rarity in self.rarities]
-        self.total_idf = sum(self.rarities[number].idf for number in self._counted)
+        self.total_idf = sum(self.rarities[number].confidence_idf for number in self._counted)
 
     def _rarity(self, snapshot: Snapshot, term: Term) -> Rarity:
         known, total = self._statistics, self._statistics.passages
@@ -84,8 +86,9 @@ class Scorer:
                 together = matching(form.pattern for form in term.forms if form.weight >= weight)
                 alone = known.count(snapshot, together)
             count = counts[weight] = max(count, alone)
-        idfs = {w: math.log(1 + (total - n + 0.5) / (n + 0.5)) for w, n in counts.items()}
-        return Rarity(counts, idfs, math.log(1 + total / max(1, count)))
+        idfs = {w: _idf(n, total) for w, n in counts.items()}
+        count = max(1, count)
+        return Rarity(counts, idfs, math.log(1 + total / count), _idf(min(count, total), total))
 
     def evidence(self, passage: Passage) -> Evidence:
         matches: dict[int, TermMatch] = {}
@@ -99,7 +102,7 @@ class Scorer:
             rarity = self.rarities[number]
             match.score = self._term_score(match, rarity)
             if number in self._counted:
-                earned += match.base * rarity.idf
+                earned += match.base * rarity.confidence_idf
             else:
                 match.score *= weights.WHOLE_WORD
             bm25 += match.score
@@ -149,6 +152,10 @@ class Scorer:
         words = set(title.partition(EXTRAS)[0].split()) - STOP_WORDS
         coverage = len(numbers) / max(len(numbers), len(words))
         return self._weights.title_coverage * coverage * sum([self._idfs[n] for n in numbers])
+
+
+def _idf(count: int, total: int) -> float:
+    return math.log(1 + (total - count + 0.5) / (count + 0.5))
 
 
 def _tally(

@@ -8,7 +8,7 @@ from functools import cache
 from memls_engine.search.query import Form, read_query
 from memls_engine.search.synonyms import Synonyms
 from memls_engine.text.english import IRREGULAR_FORMS
-from memls_engine.text.terms import UNSTEMMED, fold, is_unspaced, stem
+from memls_engine.text.terms import SIGNED_NAMES, UNSTEMMED, fold, is_unspaced, stem
 
 SNIPPET_CHARS = 200
 
@@ -75,6 +75,8 @@ def _spans(text: str, folded: str, form: Form) -> Iterator[Span]:
     """Look for the letters in C first; only those places are stemmed to make sure."""
     terms, is_prefix = form.pattern
     terms = (terms[0].removeprefix(UNSTEMMED), *terms[1:])
+    if len(terms) == 1 and (signed := SIGNED_NAMES.get(terms[0])):
+        yield from (found.span() for found in re.finditer(rf"\b{re.escape(signed)}", folded))
     count = 0
     for beginning in _beginnings(terms[0]):
         start = folded.find(beginning)

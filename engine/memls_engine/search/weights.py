@@ -38,12 +38,12 @@ _NOTES = Weights(
         Field("facets", 3, is_strong=True),
         Field("description", 2, is_strong=True),
         Field("path", 1.5),
-        Field("body", 1, length=2, length_effect=0.85),
+        Field("body", 1, length=2, length_effect=0.9),
         Field("context", 1),
     ),
     saturation=2.0,
     title_coverage=0.7,
-    meaning=0.6,
+    meaning=0.55,
 )
 _CODE = Weights(
     fields=(

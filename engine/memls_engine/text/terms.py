@@ -18,6 +18,8 @@ from memls_engine.text.english import IRREGULAR_FORMS
 UNSTEMMED = "_"
 # Stands between a text's terms and its extra terms. FTS5 reads it as a separator.
 EXTRAS = "|"
+# The terms of names that end in a sign.
+SIGNED_NAMES = {"cpp": "c++", "gpp": "g++", "csharp": "c#", "fsharp": "f#"}
 
 _MAX_TERM_CHARS = 64
 _MAX_CACHED_WORDS = 50_000

@@ -14,6 +14,9 @@ CREATE TABLE passages (
 CREATE TABLE passage_totals (
     type TEXT PRIMARY KEY,
     passages INTEGER NOT NULL DEFAULT 0,
+    titles INTEGER NOT NULL DEFAULT 0,  -- how many passages have one
+    summaries INTEGER NOT NULL DEFAULT 0,
+    bodies INTEGER NOT NULL DEFAULT 0,
     title_length INTEGER NOT NULL DEFAULT 0,
     summary_length INTEGER NOT NULL DEFAULT 0,
     body_length INTEGER NOT NULL DEFAULT 0

@@ -1,0 +1,88 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support import ask
+
+QUERY = "apple banana cherry damson"
+FILES = {
+    "best.md": "# Apple banana cherry pie\napple banana cherry damson",
+    "second.md": "# Apple, banana and cherry tart\ndamson",
+    "floor.md": "apple",
+    "tail.md": "---\nstatus: deprecated\n---\napple " + "word " * 300 + "damson",
+    "drafts/filtered.md": "apple banana cherry",
+    "old.md": "---\nsuperseded_by: best.md\n---\napple banana",
+    "other.md": "---\ntags: zoo\naliases: Sea horse\n---\n# The walrus\nTusks.",
+}
+EXCLUDED = {
+    "best.md": None,
+    "second.md": "limit",
+    "floor.md": "precision-floor",
+    "tail.md": "tail-trim",
+    "drafts/filtered.md": "filter",
+    "old.md": "policy",
+    "other.md": "no-match",
+}
+
+
+def test_dropped_candidates_come_with_their_reason(project, explain):
+    project.write(FILES)
+    result = explain(QUERY, limit=1, path="/*.md")
+    dropped = {one["id"].partition("#")[0]: one["excluded"] for one in result["dropped"]}
+    assert dropped == {path: why for path, why in EXCLUDED.items() if why not in (None, "no-match")}
+
+
+@pytest.mark.parametrize("path", EXCLUDED)
+def test_a_traced_note_gets_its_verdict_and_only_limit_depends_on_the_limit(project, explain, path):
+    project.write(FILES)
+    verdicts = [explain(QUERY, id=path, limit=n, path="/*.md")["target"] for n in (1, 100)]
+    expected = EXCLUDED[path]
+    assert [one["excluded"] for one in verdicts] == [
+        expected,
+        None if expected == "limit" else expected,
+    ]
+    assert bool(verdicts[0]["termHits"]) == (expected not in ("policy", "no-match"))
+
+
+def test_a_note_that_matched_nothing_lists_the_words_that_would_find_it(project, explain, search):
+    project.write(FILES)
+    words = explain(QUERY, id="other.md")["target"]["strongTerms"]
+    assert sorted(words) == ["horse", "sea", "walrus", "zoo"]
+    assert {search(word)["hits"][0]["tier"] for word in words} == {"strong"}
+
+
+def test_operators_and_the_type_filter_are_traced(project, explain):
+    project.write(FILES | {"a.py": "def peel_apple(): pass"})
+    assert explain("apple NOT banana", id="best.md")["target"]["excluded"] == "no-match"
+    assert explain("apple", id="a.py::peel_apple", type="note")["target"]["excluded"] == "filter"
+    assert explain("apple", id="a.py", tag="zoo")["target"]["excluded"] == "filter"
+
+
+def test_confidence_can_be_worked_out_from_the_term_hits(project, explain):
+    project.write(FILES)
+    result = explain(QUERY)
+    assert result["terms"] == QUERY.split()
+    terms = result["hits"][0]["termHits"]
+    assert [term["where"] for term in terms] == ["strong-exact"] * 3 + ["weak-exact"]
+    earned = sum(term["base"] * term["idf"] for term in terms)
+    possible = sum(4 * term["idf"] for term in terms)
+    assert result["hits"][0]["confidence"] == pytest.approx(earned / possible, abs=1e-3)
+
+
+def test_explain_lists_what_search_does(project):
+    more = {"alias.md": "---\nalias: tusk\ntarget: cherry tart\n---\n", "a.py": "def pie(): pass"}
+    workspace = project.write(FILES | more).workspace()
+    words = [*QUERY.split(), "pie", "tusk", "walrux", "AND", "NOT", "ta*", '"banana cherry"']
+
+    @settings(max_examples=150)
+    @given(st.lists(st.sampled_from(words), max_size=6), st.integers(1, 8), st.booleans())
+    def check(picked, limit, weak):
+        arguments = {"query": " ".join(picked), "limit": limit, "weak": weak}
+        searched = ask(workspace, "search", **arguments)["hits"]
+        explained = ask(workspace, "explain", **arguments)
+        assert len(explained["hits"]) == len(searched)
+        for hit, traced in zip(searched, explained["hits"], strict=True):
+            assert hit.items() <= traced.items()
+        assert not {hit["id"] for hit in searched} & {one["id"] for one in explained["dropped"]}
+
+    check()

@@ -1,0 +1,155 @@
+from datetime import date, timedelta
+
+import pytest
+
+POOL = "# Sizing\nThe pool holds ten connections."
+
+
+def note(text, **fields):
+    return "---\n" + "".join(f"{key}: {value}\n" for key, value in fields.items()) + f"---\n{text}"
+
+
+def test_a_title_outranks_a_body(project, search):
+    project.write({"a.md": "# Other\nAbout the pool.", "b.md": "# Pool sizes\nAbout others."})
+    in_title, in_body = search("pool")["hits"]
+    assert (in_title["path"], in_title["fields"]) == ("b.md", ["title"])
+    assert (in_title["confidence"], in_title["tier"]) == (1, "strong")
+    assert (in_body["confidence"], in_body["tier"]) == (0.5, "medium")
+
+
+def test_one_word_of_many_is_weak(project, search):
+    project.write({"a.md": POOL, "b.md": "Other."})
+    [hit] = search("pool zebra yak xenon walrus")["hits"]
+    assert (hit["matched"], hit["terms"], hit["tier"]) == (1, 5, "weak")
+
+
+def test_a_store_that_knows_nothing_answers_nothing(project, paths):
+    project.write({"a.md": POOL})
+    assert paths("how to bake the bread") == []
+
+
+def test_a_notes_title_does_not_make_its_sections_hits_but_helps_them(project, search):
+    project.write(
+        {
+            "a.md": "# Redis\nIntro.\n## Limits\nTen at most.",
+            "b.md": "# Kafka\nIntro.\n## Limits\nTen at most.",
+        }
+    )
+    assert [hit["id"] for hit in search("kafka")["hits"]] == ["b.md#kafka"]
+    ids = [hit["id"] for hit in search("kafka limits")["hits"]]
+    assert ids.index("b.md#limits") < ids.index("a.md#limits")
+
+
+def test_a_note_of_frontmatter_alone_is_found(project, search):
+    project.write({"a.md": note("", title="Tills", tags="pos", description="They go offline.")})
+    [hit] = search("pos")["hits"]
+    assert (hit["id"], hit["fields"], hit["snippet"]) == ("a.md", ["facets"], "They go offline.")
+
+
+def test_a_long_section_is_one_hit_with_its_best_chunk(project, search):
+    filler = "Some words that say little about anything.\n\n" * 300
+    project.write({"a.md": f"# Log\nA zebra.\n\n{filler}A zebra met a walrus.\n"})
+    [hit] = search("zebra walrus")["hits"]
+    assert hit["snippet"].endswith("A zebra met a walrus.")
+
+
+def test_an_exact_title_outranks_a_lesson_full_of_the_words(project, search):
+    lesson = note("# Retry policy, retry policy\nretry policy " * 3, kind="lesson")
+    project.write({"a.md": lesson, "b.md": "# Retry Policy\n" + "Other words. " * 200})
+    hits = search("retry policy")["hits"]
+    assert hits[0]["path"] == "b.md"
+    assert [hit["score"] for hit in hits] == sorted((hit["score"] for hit in hits), reverse=True)
+
+
+def test_an_exact_symbol_name_comes_first_among_many(project, search):
+    many = "".join(f'def pool_{n}_pool():\n    """Pool pool."""\n' for n in range(1000))
+    project.write({"a.py": many + "def pool(): pass\nclass Pool: pass\n", "a.md": "# Pool tips"})
+    ids = [hit["id"] for hit in search("Pool")["hits"]]
+    assert ids[:3] == ["a.py::Pool", "a.md#pool-tips", "a.py::pool"]
+
+
+def test_notes_and_code_take_turns_and_a_tie_goes_to_the_note(project, search):
+    code = "def open_gate(): pass\ndef shut_gate(): pass\n"
+    project.write({"a.md": "# Gate one\n# Gate two\n# Gate three", "a.py": code})
+    types = [hit["type"] for hit in search("gate")["hits"]]
+    assert types == ["note", "code", "note", "code", "note"]
+
+
+def test_code_is_found_by_its_body_which_is_never_shown(project, search):
+    project.write({"a.py": 'def run():\n    """Start."""\n    return frobnicate(1)\n'})
+    [hit] = search("frobnicate")["hits"]
+    assert (hit["id"], hit["fields"]) == ("a.py::run", ["body"])
+    assert hit["snippet"] == "def run() — Start."
+
+
+def test_a_language_in_the_query_prefers_code_written_in_it(project, search):
+    project.write(
+        {
+            "a.py": 'def parse_date(): pass\ndef other():\n    """Python, python."""',
+            "a.rb": "def parse_date\nend\ndef more\nend\n",
+        }
+    )
+    assert search("ruby parse date")["hits"][0]["id"] == "a.rb::parse_date"
+    assert search("python parse date")["hits"][0]["id"] == "a.py::parse_date"
+
+
+@pytest.mark.parametrize(
+    ("fields", "name", "factor", "flags"),
+    [
+        ({"kind": "lesson"}, "lesson", 1.6, ["lesson"]),
+        ({"tags": "lesson"}, "lesson", 1.6, ["lesson"]),
+        ({"project": "Shop"}, "project", 1.25, []),
+        ({"valid_until": "2001-01-01"}, "expired", 0.4, ["expired"]),
+        ({"status": "deprecated"}, "deprecated", 0.4, ["deprecated"]),
+        ({"status": "rejected"}, "rejected", 0.4, ["rejected"]),
+        (
+            {"status": "deprecated", "valid_until": "2001-01-01"},
+            "expired",
+            0.4,
+            ["expired", "deprecated"],
+        ),
+        ({"half_life": "100d", "created": date.today() - timedelta(100)}, "decay", 0.5, []),
+        ({"half_life": "1d", "created": "2001-01-01"}, "decay", 0.3, []),
+    ],
+)
+def test_preferences_scale_the_score_and_leave_the_confidence(
+    project, explain, fields, name, factor, flags
+):
+    project.write({"a.md": POOL, "b.md": note(POOL, **fields)})
+    hits = {hit["path"]: hit for hit in explain("pool", project="shop")["hits"]}
+    plain, preferred = hits["a.md"], hits["b.md"]
+    assert preferred["score"] / plain["score"] == pytest.approx(factor, abs=0.01)
+    assert preferred["boosts"] == [{"name": name, "factor": pytest.approx(factor, abs=0.01)}]
+    assert (preferred["confidence"], preferred["flags"]) == (plain["confidence"], flags)
+
+
+def test_the_callers_project_is_known_by_name_or_folder(project, paths):
+    project.write({"a/n.md": POOL, "b/n.md": POOL, "b/package.json": '{"name": "till"}'})
+    assert paths("pool") == ["a/n.md", "b/n.md"]
+    assert paths("pool", project="till") == paths("pool", project="b") == ["b/n.md", "a/n.md"]
+
+
+def test_demoted_notes_do_not_crowd_out_a_current_one(project, paths):
+    old = {f"{n}.md": note("pool pool", status="deprecated") for n in range(200)}
+    project.write(old | {"z.md": "pool words"} | {f"x{n}.md": "other" for n in range(300)})
+    assert paths("pool")[0] == "z.md"
+
+
+def test_the_precision_floor_drops_one_term_matches(project, paths):
+    project.write({"both.md": "apple banana", "one.md": "# Cherry pie", "other.md": "date"})
+    assert paths("apple banana cherry date") == ["both.md"]
+    assert "one.md" in paths("apple banana cherry")
+    assert "one.md" in paths("apple banana cherry date", weak=True)
+    assert "one.md" in paths("apple OR banana OR cherry OR date")
+    assert "one.md" in paths("apple elder cherry date")
+
+
+def test_the_floor_spares_the_term_that_says_most(project, paths):
+    project.write({f"{n}.md": "apple banana cherry" for n in range(9)} | {"z.md": "zebra"})
+    assert paths("apple banana cherry zebra")[0] == "z.md"
+
+
+def test_the_tail_is_trimmed(project, paths):
+    project.write({f"{n}.md": "apple" for n in range(8)} | {"z.md": "# Zebra apple pie"})
+    assert paths("zebra apple") == ["z.md"]
+    assert len(paths("zebra apple", weak=True)) == 9

@@ -6,6 +6,8 @@ from memls_engine.api.common import Node, require_range
 from memls_engine.api.expand import Edge, GraphNode, Unresolved
 from memls_engine.errors import UsageError
 
+MIN_PAGE_CHARS = 6_000
+
 
 @dataclass(frozen=True, slots=True)
 class ShowRequest:
@@ -15,7 +17,7 @@ class ShowRequest:
     offset: int = 0  # The `next_offset` of the page before.
 
     def __post_init__(self) -> None:
-        require_range("maxChars", self.max_chars, 6_000, 50_000)
+        require_range("maxChars", self.max_chars, MIN_PAGE_CHARS, 50_000)
         require_range("limit", self.limit, 1, 200)
         if self.offset < 0:
             raise UsageError(f"offset must be 0 or more, not {self.offset:,}")

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from memls_engine.api.expand import MAX_UNRESOLVED, Edge
-from memls_engine.api.show import ShowRequest, ShowResult
-from memls_engine.errors import UsageError
+from memls_engine.api.show import MIN_PAGE_CHARS, ShowRequest, ShowResult
 from memls_engine.graph.edges import Graph
 from memls_engine.graph.expand import list_truncations
 from memls_engine.graph.flags import note_flags
@@ -57,24 +56,32 @@ def show(snapshot: Snapshot, request: ShowRequest, *, reveal_hidden: bool) -> Sh
 
 
 def _page(request: ShowRequest, characters: int, edges: int) -> Page:
-    """An offset counts edges, unless the text needs several pages: then it counts its characters.
+    """Each page has the next of the text and the next of the edges."""
+    text_start, edge_start = _position(request.offset, characters, edges)
+    text_end, edge_end = text_start + request.max_chars, edge_start + request.limit
+    edges_left = max(edges - edge_end, 0)
+    if text_end < characters:
+        following = text_end + characters * edges_left
+    else:
+        following = edge_end if edges_left else None
+    return Page(slice(text_start, text_end), slice(edge_start, edge_end), following)
 
-    The first page always has the first edges. Further ones follow once the text has ended.
+
+def _position(offset: int, characters: int, edges: int) -> tuple[int, int]:
+    """The characters and edges that came before an offset, whatever the sizes of the pages were.
+
+    Once the text has ended, an offset counts edges. Until then it counts characters, plus the
+    text's length for each edge still to come. A page holds more characters than edges, so the
+    second kind is never below the number of edges.
     """
-    offset, limit = request.offset, request.limit
-    edges_start = characters if characters > request.max_chars else 0
-    if offset and offset >= edges_start + edges:
-        raise UsageError(
-            f"offset must be from 0 to {max(edges_start + edges - 1, 0):,} for this ID"
-        )
-    if offset and offset >= edges_start:
-        first = offset - edges_start
-        following = offset + limit if first + limit < edges else None
-        return Page(slice(0, 0), slice(first, first + limit), following)
-    end = offset + request.max_chars
-    after_text = edges_start + limit if edges > limit else None
-    following = end if end < characters else after_text
-    return Page(slice(offset, end), slice(0, 0 if offset else limit), following)
+    if offset == 0:
+        return 0, 0
+    if offset < edges or characters <= MIN_PAGE_CHARS:
+        return characters, offset
+    edges_left, text_start = divmod(offset, characters)
+    if edges_left >= max(edges, 1):  # Past the end: the first page had an edge, if there is one.
+        return characters, edges
+    return text_start, edges - edges_left
 
 
 def _truncations(page: Page, text: str, edges: list[Edge]) -> list[str]:

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from memls_engine.errors import NotFoundError, UsageError
@@ -115,13 +117,38 @@ def test_the_pages_of_a_long_note_hold_all_its_text_and_edges_once(project):
     assert all(page["truncations"] for page in read)
 
 
+@pytest.mark.parametrize(("parts", "words"), [(12, 500), (3, 2_000), (300, 5), (30, 1), (1, 5_000)])
+def test_page_sizes_may_change_from_one_page_to_the_next(project, parts, words):
+    text = "\n\n".join(f"## Part {number}\n\n{'wörd ' * words}end" for number in range(parts))
+    workspace = project.write({"long.md": text}).workspace()
+    chance = random.Random(parts)
+    for _ in range(10):
+        read, offset = [], 0
+        while offset is not None:
+            limit, size = chance.choice([1, 5, 200]), chance.choice([6_000, 12_000, 50_000])
+            read.append(
+                ask(workspace, "show", id="long.md", offset=offset, limit=limit, maxChars=size)
+            )
+            offset = read[-1]["nextOffset"]
+        assert "".join(page["text"] for page in read) == text
+        assert [edge["to"] for page in read for edge in page["edges"]] == [
+            f"long.md#part-{number}" for number in range(parts)
+        ]
+
+
+@pytest.mark.parametrize("words", [1, 5_000])
+def test_a_page_past_the_end_is_empty(project, words):
+    workspace = project.write({"a.md": "# A\n\n" + "word " * words}).workspace()
+    page = ask(workspace, "show", id="a.md", offset=10**6)
+    assert (page["text"], page["edges"], page["nextOffset"]) == ("", [], None)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ({"limit": 201}, "from 1 to 200"),
         ({"maxChars": 5_999}, "from 6,000 to 50,000"),
         ({"offset": -1}, "0 or more"),
-        ({"offset": 99}, "from 0 to 0"),
     ],
 )
 def test_a_value_out_of_range_is_refused_with_the_range(project, arguments, message):

@@ -97,7 +97,7 @@ def _memory(style: PlainText, memory: Memory) -> str:
     facts = [node.kind if node.kind != "note" else None, memory.date]
     heading = " · ".join([style.bold(style.text(title)), *filter(None, facts)])
     warnings = "; ".join(_WARNINGS[flag] for flag in memory.flags)
-    replaces = f" · replaces “{style.text(_short(memory.replaces))}”" if memory.replaces else ""
+    replaces = f" · replaces {style.text(_short(memory.replaces))}" if memory.replaces else ""
     return _lines(
         style,
         heading,

@@ -17,7 +17,7 @@ from pygls.lsp.server import LanguageServer
 
 from memls_engine import VERSION
 from memls_engine.editor.buffers import outside_path
-from memls_engine.errors import UnreadableError
+from memls_engine.errors import DamagedIndexError, UnreadableError
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.text.decoding import decode
 from memls_engine.workspace.layout import Layout
@@ -117,7 +117,10 @@ class MemlsServer(LanguageServer):
             with engine.workspace.cancellable(cancelled).snapshot(hidden=hidden) as snapshot:
                 return query(snapshot)
 
-        return await self.in_thread(work)
+        try:
+            return await self.in_thread(work)
+        except DamagedIndexError:  # It has been set aside, and the next snapshot rebuilds it.
+            return await self.in_thread(work)
 
     async def ask_about(
         self,

@@ -6,7 +6,7 @@ very many passages share says nothing of any one of them, so it is skipped witho
 
 from typing import NamedTuple
 
-from memls_engine.editor import evidence
+from memls_engine.editor import evidence, strengths
 from memls_engine.editor.subjects import Subject
 from memls_engine.index import naming
 from memls_engine.index.naming import BODY, HEADS, WHOLE_NAMES, Passage
@@ -37,14 +37,14 @@ def candidates(snapshot: Snapshot, subject: Subject, not_in: str, enough: int) -
     found = _judged(subject, heads)
     if _is_template_heading(subject, heads):
         return [candidate for candidate in found if candidate.passage.is_lead]
-    if sum(candidate.strength >= evidence.NAMED for candidate in found) < enough:
+    if sum(candidate.strength >= strengths.NAMED for candidate in found) < enough:
         found += _in_bodies(snapshot, subject, not_in)
     if not found and (core := subject.core()):
         titled = _judged(core, _in_heads(snapshot, core, not_in))
         found = [
             candidate._replace(strength=candidate.strength * _CORE_DISCOUNT)
             for candidate in titled
-            if candidate.strength > evidence.AS_CODE and candidate.passage.is_lead
+            if candidate.strength > strengths.AS_CODE and candidate.passage.is_lead
         ]
     return found
 
@@ -88,11 +88,7 @@ def _is_template_heading(subject: Subject, passages: list[Passage]) -> bool:
 
 
 def _in_bodies(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Candidate]:
-    passages, rare = [], False
-    if not subject.is_ordinary_prose:
-        passages = naming.mentioning_passages(
-            snapshot, [subject.spelling], JUDGED_OF_A_KIND, not_in
-        )
+    passages, rare = _mentioning(snapshot, subject, not_in), False
     if subject.is_plain:
         if subject.owners:
             qualified = [
@@ -109,6 +105,15 @@ def _in_bodies(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Candid
         passages += matching(snapshot, whole, not_in, MOST_MATCHES) or []
         passages += matching(snapshot, _as_words(BODY, subject), not_in, MOST_MATCHES) or []
     return _judged(subject, passages, rare)
+
+
+def _mentioning(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Passage]:
+    name = subject.spelling
+    if subject.is_ordinary_prose or (subject.is_everyday and not subject.is_own_type(name)):
+        return []
+    if not 0 < naming.count_mentions(snapshot, name, MOST_MATCHES) <= MOST_MATCHES:
+        return []
+    return naming.mentioning_passages(snapshot, name, JUDGED_OF_A_KIND, not_in)
 
 
 def _as_words(columns: str, subject: Subject) -> str:

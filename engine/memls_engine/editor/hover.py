@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from memls_engine.api.common import Node
-from memls_engine.editor import evidence
+from memls_engine.editor import strengths
 from memls_engine.editor.candidates import Candidate, candidates
-from memls_engine.editor.everyday import is_everyday
 from memls_engine.editor.excerpts import Excerpt, excerpt, one_line
 from memls_engine.editor.glossary import glossary
 from memls_engine.editor.subjects import Subject, name_key
@@ -19,6 +18,7 @@ from memls_engine.index.projects import project_of
 from memls_engine.index.slots import file_of, root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.search.aliases import AliasEntry
+from memls_engine.text.everyday import is_everyday
 
 MOST_MEMORIES = 3
 _MOST_OTHER_NAMES = 3
@@ -40,7 +40,7 @@ class Memory(NamedTuple):
     excerpt: Excerpt
     date: str | None
     flags: tuple[str, ...]  # As in a search hit, less `lesson`, which its kind tells.
-    replaces: str | None  # The title of the superseded note that named the term.
+    replaces: str | None  # The path of the superseded note that named the term.
 
 
 class Hover(NamedTuple):
@@ -121,7 +121,7 @@ def _naming(snapshot: Snapshot, term: Term, entries: list[AliasEntry], path: str
     return [
         _Choice(rows[c.passage.shown], standing_of(snapshot, c.passage.shown), c.strength, c)
         for c in found
-        if c.strength >= min(floor, evidence.AS_WORDS)
+        if c.strength >= min(floor, strengths.AS_WORDS)
     ]
 
 
@@ -191,7 +191,8 @@ def _memory(snapshot: Snapshot, choice: _Choice, stale: tuple[str, ...]) -> Memo
     passage = found.passage
     if passage.shown != passage.node:
         quoted = opening(snapshot, row, found.subject)
-        return Memory(node, None, quoted, row.date, flags, one_line(passage.note_title))
+        replaced = nodes_by_slot(snapshot, [passage.node])[passage.node]
+        return Memory(node, None, quoted, row.date, flags, replaced.path)
     quoted = () if found.from_start else excerpt(found.quote, found.subject.pattern)
     is_own_title = name_key(passage.note_title) == name_key(row.title)
     note_title = None if is_own_title else one_line(passage.note_title)

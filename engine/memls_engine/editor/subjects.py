@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from memls_engine.editor.everyday import is_everyday
 from memls_engine.text.english import STOP_WORDS
+from memls_engine.text.everyday import is_everyday
 from memls_engine.text.terms import is_unspaced, split_identifier
 
 # Not `\w`, or the `API` of `重构API网关` would have no borders. Wide ranges are slow to compile.
@@ -17,6 +17,11 @@ _BETWEEN_WORDS = r"(?:(?:s|e?d|ing)?\s+(?:(?:the|an?|of|its|per)\s+)?|[_.-]*)"
 def name_key(name: str) -> str:
     """The same for `rateLimit`, `RATE_LIMIT` and "rate limit"."""
     return "".join(split_identifier(name))
+
+
+def is_in_words(written: str) -> bool:
+    """Whether a name was written out as words, and not as one identifier."""
+    return re.search(r"[\s.-]", written) is not None
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,16 @@ class Subject:
             return re.compile(either, re.IGNORECASE)
         letter = _LATIN if last.isascii() else r"\w"
         return re.compile(f"(?<!{letter}){either}(?!{letter})", re.IGNORECASE)
+
+    def is_own_type(self, written: str) -> bool:
+        """`request` is everyday, but the workspace's own class `Request` is not."""
+        return self.is_symbol and written == self.spelling and written.istitle()
+
+    def is_another_identifier(self, written: str) -> bool:
+        """In a sentence the number of a name may change, but `addRule` is not `addRules`."""
+        if not self.is_symbol or len(written) >= len(self.spelling) or is_in_words(written):
+            return False
+        return name_key(written) != name_key(self.spelling) and len(split_identifier(written)) > 1
 
     def core(self) -> "Subject | None":
         """`payment gateway` for `createPaymentGatewayClient`: two or more words of substance."""

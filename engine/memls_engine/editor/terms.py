@@ -8,13 +8,13 @@ from memls_engine.code.context import in_comment_or_string
 from memls_engine.editor import words
 from memls_engine.editor.buffers import is_prose, line_at
 from memls_engine.editor.candidates import MOST_MATCHES, matching, terms_of
-from memls_engine.editor.everyday import is_everyday
 from memls_engine.editor.glossary import glossary
 from memls_engine.editor.subjects import Subject, name_key
 from memls_engine.editor.symbols import symbol_at
 from memls_engine.editor.words import Word
 from memls_engine.index import naming
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.text.everyday import is_everyday
 from memls_engine.text.terms import is_unspaced, name_term, split_identifier
 from memls_engine.workspace.languages import language_of
 

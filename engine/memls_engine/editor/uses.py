@@ -10,6 +10,7 @@ from memls_engine.editor.subjects import Subject, name_key
 from memls_engine.editor.words import qualifier_before
 
 _MOST_USES = 12
+_OPENING_CHARS = 160
 _LONGEST_REGION = 600
 
 Place = Literal["prose", "span", "example", "hidden"]
@@ -37,6 +38,10 @@ class Use(NamedTuple):
     qualified: bool  # With one of the subject's owners before it.
     capitalised: bool  # In mid-sentence, as a proper name is.
     opens_entry: bool  # Set off at the start of a list item or table row, which then explains it.
+
+    @property
+    def is_early(self) -> bool:
+        return self.offset < _OPENING_CHARS
 
 
 def uses_in(text: str, subject: Subject) -> list[Use]:

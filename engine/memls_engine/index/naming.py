@@ -11,6 +11,8 @@ HEADS = "{title aliases facets description}"
 BODY = "body"
 WHOLE_NAMES = "marks"
 
+_SHORT_CHARS = 400
+
 
 class Passage(NamedTuple):
     """A chunk of a visible section. The note's own fields are set only on its lead."""
@@ -24,6 +26,16 @@ class Passage(NamedTuple):
     is_lead: bool = False
     tags: tuple[str, ...] = ()
     description: str = ""
+
+    @property
+    def is_short(self) -> bool:
+        """A text this short is about each thing that it names."""
+        return len(self.text) <= _SHORT_CHARS
+
+    @property
+    def is_documentation(self) -> bool:
+        """A part of a manual, which unlike a memory or a whole note has many subjects."""
+        return not (self.is_lead or self.is_memory)
 
 
 class Standing(NamedTuple):
@@ -80,22 +92,30 @@ def best_passages(snapshot: Snapshot, query: str, limit: int, not_in: str) -> li
     return _passages(snapshot, [slot for (slot,) in rows])
 
 
-def mentioning_passages(
-    snapshot: Snapshot, names: Iterable[str], limit: int, not_in: str
-) -> list[Passage]:
-    """Passages of the sections that have one of the names in backticks, the shortest first."""
+def count_mentions(snapshot: Snapshot, name: str, most: int) -> int:
+    """How many visible sections have the name in backticks, counting to one past `most`."""
+    row = snapshot.db.execute(
+        f"""SELECT count(*) FROM (SELECT 1 FROM mentions
+            CROSS JOIN notes ON notes.slot = {root_sql("mentions.slot")}
+            WHERE mentions.name = :name AND {snapshot.viewer.sees()} LIMIT :most + 1)""",
+        snapshot.viewer.parameters | {"name": name, "most": most},
+    ).fetchone()
+    return int(row[0])
+
+
+def mentioning_passages(snapshot: Snapshot, name: str, limit: int, not_in: str) -> list[Passage]:
+    """Passages of the sections that have the name in backticks, the shortest first."""
     rows = snapshot.db.execute(
         f"""SELECT passages.slot FROM mentions
             CROSS JOIN notes ON notes.slot = {root_sql("mentions.slot")}
             CROSS JOIN files ON files.id = {file_sql("notes.slot")}
             CROSS JOIN passages ON passages.node = mentions.node
                 AND passages.slot BETWEEN notes.slot AND notes.slot + {SLOTS_PER_FILE - 1}
-            WHERE mentions.name IN (SELECT value FROM json_each(:names))
+            WHERE mentions.name = :name
                 AND files.path != :not_in AND {_leads_somewhere(snapshot)}
             GROUP BY passages.slot
             ORDER BY passages.body_length, files.path, passages.slot LIMIT :limit""",
-        snapshot.viewer.parameters
-        | {"names": json.dumps([*names]), "limit": limit, "not_in": not_in},
+        snapshot.viewer.parameters | {"name": name, "limit": limit, "not_in": not_in},
     )
     return _passages(snapshot, [slot for (slot,) in rows])
 

@@ -100,7 +100,8 @@ def test_three_at_most_and_titles_before_mentions(project):
 
 def test_a_memory_has_its_line_date_and_the_sentence_that_names_the_term(project):
     filler = "This sentence is about something else. " * 12
-    note = f"---\nkind: event\ncreated: 2025-03-01\n---\n# Log\n\n## Monday\n{filler}Then `max_retries` hit 9.\n"
+    note = "---\nkind: event\ncreated: 2025-03-01\n---\n"
+    note += f"# Log\n\n## Monday\n{filler}Then `max_retries` hit 9.\n"
     (memory,) = hovered(project.write({"log.md": note}).workspace(), "max_$0retries").memories
     assert (memory.note_title, memory.node.title, memory.node.line) == ("Log", "Monday", 7)
     assert memory.date == "2025-03-01"
@@ -241,7 +242,7 @@ def test_a_successor_takes_the_place_of_a_superseded_note(project):
     project.write({"old.md": "# Redis locks\nUse them."})
     project.write({"new.md": "---\nsupersedes: old.md\n---\n# Advisory locks\nIn Postgres."})
     (memory,) = hovered(project.workspace(), "redis_$0locks = 1").memories
-    assert (memory.node.path, memory.replaces) == ("new.md", "Redis locks")
+    assert (memory.node.path, memory.replaces) == ("new.md", "old.md")
     assert plain(memory.excerpt) == "In Postgres."
     project.write({"new.md": "---\nsupersedes: old.md\nsensitivity: secret\n---\n# Hush"})
     assert hovered(project.workspace(), "redis_$0locks = 1") is None

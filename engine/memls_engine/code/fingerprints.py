@@ -45,6 +45,7 @@ def is_comparable(recorded: str) -> bool:
 
 
 def _symbol_tokens(tokeniser: Tokeniser, definition: Definition) -> Iterator[str]:
+    spellings = (definition.name, f'"{definition.name}')  # A word, and a string.
     for part in definition.parts:
         tokens = []
         node = part.first
@@ -56,12 +57,16 @@ def _symbol_tokens(tokeniser: Tokeniser, definition: Definition) -> Iterator[str
         if part.last.type == "export_statement":
             tokens.remove("export")
         for place, token in enumerate(tokens):
-            before = tokens[max(place - 2, 0) : place] if token == definition.name else None
-            yield _OWN_NAME if before is not None and _is_own(definition, before) else token
+            if token in spellings and _is_own(definition, token, tokens[max(place - 2, 0) : place]):
+                yield token.removesuffix(definition.name) + _OWN_NAME
+            else:
+                yield token
 
 
-def _is_own(definition: Definition, before: list[str]) -> bool:
+def _is_own(definition: Definition, token: str, before: list[str]) -> bool:
     """Whether a word spelled like the symbol is a recursive use, which a rename changes too."""
+    if token != definition.name:  # As in Python's `-> "Cart"`.
+        return definition.kind == "class" and before[-1:] in (["->"], [":"], ["["], ["|"])
     if definition.kind in ("method", "field"):
         return before in _SELF
     return before[-1:] not in (["."], ["?."], ["->"])

@@ -12,6 +12,9 @@ from memls_engine.code.recovery import parse_in_pieces
 from memls_engine.errors import UnreadableError
 from memls_engine.workspace.languages import Language, language_of
 
+# Queries slow down with the square of a tree's depth, so what lies deeper is not looked at.
+MAX_DEPTH = 400
+
 # These say nothing about which value they hold.
 _TRANSPARENT = frozenset(
     {
@@ -40,10 +43,10 @@ class Syntax:
     def captures(self) -> dict[str, list[Node]]:
         """By capture name, in no particular order. One pass serves symbols and graph alike."""
         found: dict[str, list[Node]] = {}
+        cursor = tree_sitter.QueryCursor(_query(self.language))
+        cursor.set_max_start_depth(MAX_DEPTH)
         for piece in self.pieces:
-            for name, nodes in (
-                tree_sitter.QueryCursor(_query(self.language)).captures(piece).items()
-            ):
+            for name, nodes in cursor.captures(piece).items():
                 found.setdefault(name, []).extend(nodes)
         return found
 

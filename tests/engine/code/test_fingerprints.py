@@ -136,6 +136,8 @@ def test_decorators_and_every_overload_count():
 
 
 def test_a_rename_or_a_move_keeps_the_fingerprint():
+    quoted = "class {0}:\n  def copy(self) -> '{0}': return {0}('Cart')"
+    assert of("a.py", quoted.format("Cart"), "Cart") == of("a.py", quoted.format("Bag"), "Bag")
     method = "class A:\n  def {0}(self):\n    self.file.close()\n    self.{0}()"
     assert of("a.py", method.format("close"), "A.close") == of(
         "b.py", method.format("end"), "A.end"

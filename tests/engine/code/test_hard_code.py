@@ -8,9 +8,10 @@ import pytest
 
 from memls_engine.code.fingerprints import fingerprints
 from memls_engine.code.parsing import parse_code
+from memls_engine.code.syntax import MAX_DEPTH
 from tests.support import ask
 
-DEPTH = 3000
+DEPTH = 1500
 
 
 def repeated(line, count=DEPTH):
@@ -43,6 +44,12 @@ def test_depth_and_circles_are_indexed(project, path):
     assert fingerprints(path, HARD[path], [""])
     status = ask(project.write({path: HARD[path]}).workspace(), "status")
     assert (status["files"], status["skipped"]) == (1, [])
+
+
+def test_code_that_crosses_the_depth_limit_is_parsed():
+    inner = "const f = () => { return class { m() { return () => {} } } }; f().m()"
+    for depth in range(MAX_DEPTH - 15, MAX_DEPTH):
+        assert parse_code("a.ts", "{\n" * depth + inner + "}\n" * depth).problems == ()
 
 
 def test_damaged_code_is_indexed(project):

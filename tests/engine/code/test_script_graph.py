@@ -175,7 +175,8 @@ def test_tsconfig_and_workspace_packages(graph):
         === shared/two.ts
         export function two() {}
         === packages/ui/package.json
-        { "name": "@shop/ui", "exports": { ".": { "types": "./dist/main.d.ts" }, "./*": "./dist/*.js" } }
+        { "name": "@shop/ui",
+          "exports": { ".": { "types": "./dist/main.d.ts" }, "./*": "./dist/*.js" } }
         === packages/ui/src/main.ts
         export function three() {}
         === packages/ui/src/forms.ts

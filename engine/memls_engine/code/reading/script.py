@@ -5,7 +5,6 @@ from tree_sitter import Node
 from memls_engine.code import facts
 from memls_engine.code.facts import UNKNOWN, Declaration, Trail, agreed, then
 from memls_engine.code.outline import Definition, Part
-from memls_engine.code.reading.scopes import Variable
 from memls_engine.code.reading.script_expressions import has_keyword
 from memls_engine.code.reading.script_modules import ScriptModules
 from memls_engine.code.reading.script_types import CLASSES, FUNCTIONS, SIGNATURES
@@ -114,7 +113,7 @@ class ScriptReader(ScriptModules):
         return agreed(trails)
 
     def _class(self, node: Node, definition: Definition | None) -> Declaration:
-        attributes: dict[str, Variable] = self.scopes[node.id].attributes
+        attributes = self.scopes[node.id].attributes if node.id in self.scopes else {}
         members = {name: variable.held() for name, variable in attributes.items()}
         for member in parts(node.child_by_field_name("body")):
             if found := self.outline.by_node.get(member.id):

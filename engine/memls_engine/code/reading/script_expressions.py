@@ -23,6 +23,7 @@ _SEE_THROUGH = ("parenthesized_expression", "non_null_expression", "satisfies_ex
 _OWN_EXPORTS = ((facts.GLOBAL, "exports"), (facts.GLOBAL, "module", "exports"))
 _MAX_OBJECT_MEMBERS = 500
 _MAX_CONTEXT = 6
+_MAX_ARGUMENTS = 32
 
 
 class ScriptExpressions(ScriptTypes, ABC):
@@ -60,9 +61,10 @@ class ScriptExpressions(ScriptTypes, ABC):
         if written or function.type == "construct_signature":
             return self._declared_result(written or function.child_by_field_name("type"))
         body = function.child_by_field_name("body")
-        if body is None:
+        scope = self.scopes.get(function.id)
+        if body is None or scope is None:
             return UNKNOWN
-        returns = self.scopes[function.id].returns if body.type == "statement_block" else [body]
+        returns = scope.returns if body.type == "statement_block" else [body]
         result = agreed([self._returned(node) for node in returns])
         if result and has_keyword(function, "async"):
             return facts.GLOBAL, "Promise", (then(result, facts.AWAIT),)
@@ -74,7 +76,7 @@ class ScriptExpressions(ScriptTypes, ABC):
         if parent is None or depth > _MAX_CONTEXT:
             return UNKNOWN
         match parent.type:
-            case "arguments" if parent.parent:
+            case "arguments" if parent.named_child_count <= _MAX_ARGUMENTS and parent.parent:
                 return self._expected_argument(parent.parent, parts(parent).index(node))
             case "variable_declarator" | "public_field_definition":
                 return self.type(parent.child_by_field_name("type"))

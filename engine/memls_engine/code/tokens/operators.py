@@ -29,7 +29,7 @@ class GroupingTokeniser(Tokeniser):
             inner = inside[1]
         if inner.type == node.type:
             return children(inner)
-        outer = node.parent
+        outer = self.holder
         return (
             ["(", inner, ")"] if outer and self.needs_parentheses(outer, node, inner) else [inner]
         )

@@ -1,6 +1,6 @@
 """Tokens of any language: comments, layout and trailing commas go, and the rest stays."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tree_sitter import Node
 
@@ -16,6 +16,8 @@ _QUOTED = ("string_literal", "char_literal", "character_literal", "rune_literal"
 class Tokeniser:
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
+        # The parent of the node that a rule is given. `Node.parent` searches from the root.
+        self.holder: Node | None = None
         self.rules: dict[str, Callable[[Node], Pieces]] = {
             "preproc_arg": lambda node: syntax.text(node).replace("\\\n", " ").split(),
             "tuple_expression": self.keeping_lone_comma,
@@ -25,17 +27,20 @@ class Tokeniser:
     def tokens(self, root: Node, replaced: Mapping[int, str] | None = None) -> list[str]:
         """`replaced` gives a token to stand for a node, by its id."""
         found = []
-        pending: list[Node | str] = [root]  # A stack, so that no nesting is too deep.
+        # A stack, so that no nesting is too deep.
+        pending: list[tuple[Node | None, Iterator[Node | str]]] = [(None, iter([root]))]
         while pending:
-            piece = pending.pop()
-            if isinstance(piece, str):
+            self.holder, pieces = pending[-1]
+            piece = next(pieces, None)
+            if piece is None:
+                pending.pop()
+            elif isinstance(piece, str):
                 found.append(piece)
             elif replaced and piece.id in replaced:
                 found.append(replaced[piece.id])
-            elif piece.is_named and piece.type in self.rules:
-                pending += reversed(self.rules[piece.type](piece))
             elif not _is_layout(piece):
-                pending += reversed(self.plainly(piece))
+                rule = self.rules.get(piece.type, self.plainly) if piece.is_named else self.plainly
+                pending.append((piece, iter(rule(piece))))
         return found
 
     def plainly(self, node: Node) -> Pieces:

@@ -91,7 +91,7 @@ class PythonTokeniser(GroupingTokeniser):
         return self._tuple(node) if any(child.type == "," for child in inside) else inside
 
     def _subscript(self, node: Node) -> Pieces:
-        declares = node.parent and node.parent.type.endswith("_definition")
+        declares = self.holder and self.holder.type.endswith("_definition")
         is_declaration = node.type == "type_parameter" and declares
         return self.plainly(node) if is_declaration else self.keeping_lone_comma(node)
 
@@ -108,7 +108,7 @@ class PythonTokeniser(GroupingTokeniser):
 
     def _arguments(self, node: Node) -> Pieces:
         items = [child for child in children(node) if child.type not in _PUNCTUATION]
-        if not items and node.parent and node.parent.type == "class_definition":
+        if not items and self.holder and self.holder.type == "class_definition":
             return []
         if [item.type for item in items] == ["generator_expression"]:
             return items

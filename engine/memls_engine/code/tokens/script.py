@@ -101,7 +101,7 @@ class ScriptTokeniser(GroupingTokeniser):
 
     def _string(self, node: Node) -> Pieces:
         text = self.syntax.text(node)[1:-1]
-        holder = node.parent
+        holder = self.holder
         if holder and holder.type == "jsx_attribute":
             return ['"' + unescape(text)]
         is_key = holder and (

@@ -22,10 +22,10 @@ from memls_engine.search.scoring import Rarity
 
 BATCH = 40
 _SYNONYM_BATCH = 12
-_FIRST_FETCH = 4 * BATCH
+_FIRST_FETCH = 3 * BATCH
 _GROWTH = 4
 # The most matches that FTS5 is asked to rank at first, where a query allows a choice.
-_RANKING_BUDGET = 800
+_RANKING_BUDGET = 400
 
 
 def batches(

@@ -103,8 +103,9 @@ def _content_terms(
         if atom.kind != "word":
             terms.append(_literal_term(atom.text, is_prefix=atom.kind == "prefix"))
             continue
-        # One letter starts too many words to say anything beside the rest of a query.
-        is_open = atom is unfinished and (len(atom.text) > 1 or len(atoms) == 1)
+        # A letter or a stop word starts too many words to add anything to the rest of a query.
+        is_vague = len(atoms) > 1 and (len(atom.text) == 1 or _is_stop_word(atom))
+        is_open = atom is unfinished and not is_vague
         found = _word_terms(_CLITIC.sub("", atom.text), is_open)
         if not found and has_operators:
             found = [_literal_term(atom.text)]

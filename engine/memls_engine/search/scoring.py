@@ -27,6 +27,7 @@ class Rarity(NamedTuple):
 
     counts: dict[float, int]  # For each weight of its forms: with the forms that weigh no less.
     bm25_idfs: dict[float, float]
+    absent: set[float]  # The weights whose forms no passage has.
     # These two are of the term with its synonyms, and take an unknown word for the rarest.
     idf: float  # ln(1 + N/df)
     confidence_idf: float  # BM25's, by which a word of every note is no evidence.
@@ -70,7 +71,7 @@ class Scorer:
         self._weights = weights_of(corpus)
         self._statistics = statistics(snapshot, corpus)
         self.rarities = [self._rarity(snapshot, term) for term in query.terms]
-        self._finder = Finder(query.terms)
+        self._finder = Finder(list(map(_occurring, query.terms, self.rarities)))
         self._counted = {number for number, term in enumerate(query.terms) if not term.is_bonus}
         self._idfs = [rarity.bm25_idfs[1] for rarity in self.rarities]
         self.total_idf = sum(self.rarities[number].confidence_idf for number in self._counted)
@@ -78,17 +79,21 @@ class Scorer:
     def _rarity(self, snapshot: Snapshot, term: Term) -> Rarity:
         known, total = self._statistics, self._statistics.passages
         counts: dict[float, int] = {}
-        count = 0
+        count, absent = 0, set()
         for weight in sorted({form.weight for form in term.forms}, reverse=True):
             # Counting a common word again is only worth it if the new forms occur at all.
             alone = known.count(snapshot, matching(term.patterns(weight)))
-            if alone and count:
+            if not alone:
+                absent.add(weight)
+            elif count:
                 together = matching(form.pattern for form in term.forms if form.weight >= weight)
                 alone = known.count(snapshot, together)
             count = counts[weight] = max(count, alone)
         idfs = {w: _idf(n, total) for w, n in counts.items()}
         count = max(1, count)
-        return Rarity(counts, idfs, math.log(1 + total / count), _idf(min(count, total), total))
+        return Rarity(
+            counts, idfs, absent, math.log(1 + total / count), _idf(min(count, total), total)
+        )
 
     def evidence(self, passage: Passage) -> Evidence:
         matches: dict[int, TermMatch] = {}
@@ -152,6 +157,10 @@ class Scorer:
         words = set(title.partition(EXTRAS)[0].split()) - STOP_WORDS
         coverage = len(numbers) / max(len(numbers), len(words))
         return self._weights.title_coverage * coverage * sum([self._idfs[n] for n in numbers])
+
+
+def _occurring(term: Term, rarity: Rarity) -> Term:
+    return term._replace(forms=tuple(f for f in term.forms if f.weight not in rarity.absent))
 
 
 def _idf(count: int, total: int) -> float:

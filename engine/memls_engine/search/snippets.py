@@ -15,7 +15,8 @@ SNIPPET_CHARS = 200
 Span = tuple[int, int]
 Snippet = tuple[str, tuple[Span, ...]]
 
-_MAX_SPANS_A_FORM = 20
+_MAX_SPANS_A_FORM = 12
+_PLAIN_WORD = re.compile("[A-Za-z][a-z]*")
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), *range(0x202A, 0x202F)], " ")
 _CONTROLS |= dict.fromkeys(range(0x2066, 0x206A), " ")
 # Each pattern runs only if the text has its cue. Bounded, so that a stray bracket costs little.
@@ -121,7 +122,7 @@ def _end(text: str, folded: str, at: int, terms: tuple[str, ...], is_prefix: boo
 
 
 def _starts_word(text: str, at: int) -> bool:
-    if at == 0 or is_unspaced(text[at]):
+    if at == 0 or text[at - 1] == " " or is_unspaced(text[at]):
         return True
     before, here, after = text[at - 1], text[at], text[at + 1 : at + 2]
     if not before.isalnum() or is_unspaced(before) or before.isdigit() != here.isdigit():
@@ -130,7 +131,9 @@ def _starts_word(text: str, at: int) -> bool:
 
 
 def _word_end(text: str, start: int) -> int:
-    end = start + 1
+    # Nearly every word is its first letter and a run of small ones, which a pattern passes over.
+    plain = _PLAIN_WORD.match(text, start)
+    end = plain.end() if plain else start + 1
     while end < len(text) and text[end].isalnum() and not _starts_word(text, end):
         end += 1
     return end

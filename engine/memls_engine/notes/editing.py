@@ -62,10 +62,16 @@ class _Block:
         self.is_toml = found is not None and found.syntax == "toml"
         self._before = text[: found.start] if found else "---\n"
         self._after = text[found.end :] if found else f"---\n{text}"
-        self.lines = found.text.split("\n")[:-1] if found else []
+        lines = found.text.split("\n")[:-1] if found else []
+        # YAML may be indented as a whole. A key added at the left edge would then break it.
+        keyed = [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
+        self._margin = " " * min((len(line) - len(line.lstrip(" ")) for line in keyed), default=0)
+        self._outdented = {line for line in lines if not line.startswith(self._margin)}
+        self.lines = [line.removeprefix(self._margin) for line in lines]
 
     def note(self) -> str:
-        return self._before + "".join(f"{line}\n" for line in self.lines) + self._after
+        lines = (line if line in self._outdented else self._margin + line for line in self.lines)
+        return self._before + "".join(f"{line}\n" for line in lines) + self._after
 
     def find(self, key: str) -> range | None:
         """The lines of a top-level key and its value. Of two equal keys the last counts."""

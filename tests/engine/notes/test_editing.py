@@ -107,3 +107,12 @@ def test_mixed_line_ends_and_damaged_bytes_stay():
     data = "---\r\ntitle: 锁锁\n---\r\nA\r\n".encode() + b"\xff\n"
     edited = edited_bytes(data, decode(data), with_status(decode(data).text, "archived"))
     assert edited == data.replace(b"\n---", b"\nstatus: archived\r\n---")
+
+
+def test_frontmatter_that_is_indented_as_a_whole_stays_valid_yaml():
+    text = "---\n# Mine\n  status: active\n\n  about:\n    - run\n---\n"
+    edited = with_status(with_anchors(text, {"run": ("run", "v1-ab")}), "archived")
+    assert edited == (
+        "---\n# Mine\n  status: archived\n\n  about:\n    - run\n"
+        "  fingerprints:\n    run: v1-ab\n---\n"
+    )

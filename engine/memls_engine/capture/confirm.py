@@ -59,8 +59,10 @@ def _targets(snapshot: Snapshot, original: Original) -> list[tuple[str, str, Tar
     """Each `about:` value, what it should say (a new ID where code has moved), and its code."""
     path = original.path
     judged = judge_anchors(snapshot, path, parse_note(path, original.decoded.text))
-    if not judged:
-        raise MemlsError(f"can't confirm {path}: it has no `about:` that names its code")
+    if all(verdict.state == "ignored" for _, verdict in judged):
+        raise MemlsError(
+            f"can't confirm {path}: it has no `about:` that names code of this workspace"
+        )
     targets = []
     for anchor, verdict in judged:
         if target := verdict.target:

@@ -15,6 +15,7 @@ from memls_engine.capture.writing import (
 )
 from memls_engine.errors import MemlsError, UsageError
 from memls_engine.graph.lookup import find_note
+from memls_engine.index.anchor_homes import workspace_names
 from memls_engine.index.anchors import lead_of
 from memls_engine.index.details import note_details
 from memls_engine.index.snapshot import Snapshot
@@ -42,7 +43,7 @@ def remember(
 
     about = anchors_for(snapshot, index, request.about)
     with snapshot() as state:
-        layout = state.layout
+        layout, boundary = state.layout, state.viewer.boundary
         old_id, mark_old = _superseded(state, request, reveal_hidden)
         similar = similar_notes(state, title, body)
     similar = tuple(note for note in similar if old_id not in (note.id, note.path))
@@ -51,7 +52,11 @@ def remember(
         "title": title,
         "kind": request.kind,
         # A personal note is seen from every workspace, so it says whose code it is about.
-        "project": layout.root.name if request.personal and about and layout.root else None,
+        "project": next(iter(workspace_names(layout)), None)
+        if request.personal and about
+        else None,
+        # What an agent learns within a boundary of its own stays there.
+        "boundary": boundary if boundary != layout.settings.boundary else None,
         # A bare file name would be looked for beside the new note first.
         "supersedes": f"/{old_id}" if old_id and "/" not in old_id else old_id,
     }

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from memls_engine.index.anchor_evidence import Evidence
+from memls_engine.index.anchor_homes import workspace_names
 from memls_engine.index.anchor_moves import Moves
 from memls_engine.index.anchor_targets import Target, find_targets, path_candidates, split_target
 from memls_engine.index.slots import file_sql, root_sql
@@ -130,7 +131,7 @@ def _within_workspace(layout: Layout, claim: Claim, verdict: Verdict) -> Verdict
     if claim.project is None:
         is_ours = verdict.state != "unindexed"
     else:
-        is_ours = layout.root is not None and claim.project.lower() == layout.root.name.lower()
+        is_ours = claim.project.lower() in map(str.lower, workspace_names(layout))
     return verdict if is_ours else Verdict("ignored")
 
 

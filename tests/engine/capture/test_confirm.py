@@ -28,6 +28,7 @@ def test_confirming_adds_two_lines_and_keeps_everything_else(project):
     ("other", "message"),
     [
         ("---\nabout: gone\n---\n", "gone is not in the workspace"),
+        ("---\nabout: what we agreed on\n---\n", "has no `about:`"),
         ("No anchor.", "has no `about:`"),
         ('---\n{"about": "run"}\n---\n', "edit it by hand"),
     ],

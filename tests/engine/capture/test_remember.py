@@ -204,3 +204,15 @@ def test_eight_processes_with_one_title_write_eight_notes(project):
     assert [process.wait() for process in running] == [0] * 8
     notes = (project.root / ".memories").iterdir()
     assert sorted(note.read_text().splitlines()[-1] for note in notes) == texts
+
+
+def test_what_an_agent_remembers_stays_within_its_boundary(project):
+    ours, theirs = (project.workspace(access=Access(boundary=name, agent=True)) for name in "ab")
+    written = ask(ours, "remember", text="Invoices go out on Mondays.", personal=True)
+    assert (found(ours, "invoices"), found(theirs, "invoices")) == ([written["id"]], [])
+
+
+def test_an_agent_is_told_when_it_cannot_see_what_it_remembered(project):
+    agent = project.workspace(access=Access("public", agent=True))
+    (notice,) = ask(agent, "remember", text="Invoices go out on Mondays.")["notices"]
+    assert "hidden from the public audience" in notice

@@ -203,6 +203,20 @@ def test_a_personal_note_goes_stale_only_in_its_own_workspace(project, tmp_path)
     other.close()
 
 
+@pytest.mark.parametrize("copy", [("worktree", "add"), ("clone", ".")])
+def test_a_personal_note_goes_stale_in_another_checkout_of_its_repository(project, tmp_path, copy):
+    project.write({"src/pool.py": POOL}).commit()
+    project.git(*copy, str(tmp_path / "feature"))
+    checkout = Project(tmp_path / "feature")
+    if "clone" in copy:
+        checkout.git("remote", "set-url", "origin", "git@example.invalid:team/project.git")
+    anchored(checkout, personal=True)
+    checkout.close()
+    assert flags(project.write({"src/pool.py": POOL.replace("pop()", "pop(0)")})) == [
+        "anchor-changed"
+    ]
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_after_random_edits_anchors_are_as_in_a_fresh_index(project, seed):
     chance = random.Random(seed)

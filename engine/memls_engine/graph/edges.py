@@ -1,5 +1,6 @@
 """The direct edges of a node, from all the places that know of some, with policy applied."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple, get_args
@@ -7,9 +8,16 @@ from typing import NamedTuple, get_args
 from memls_engine.api.expand import MAX_EVIDENCE, Direction, Edge, Place, Relation, Unresolved
 from memls_engine.code.externals import external_of
 from memls_engine.graph.links import links_from, links_to
+from memls_engine.graph.lookup import with_hidden
 from memls_engine.index.anchor_lookups import mentioned_by, mentions_of, supersessions
 from memls_engine.index.anchor_targets import Target
-from memls_engine.index.anchors import anchors_of_notes, anchors_to_node, flag_of, lead_of
+from memls_engine.index.anchors import (
+    anchors_of_notes,
+    anchors_to_node,
+    flag_of,
+    is_superseded,
+    lead_of,
+)
 from memls_engine.index.code_edges import edges_from, edges_to, unresolved_in
 from memls_engine.index.details import children_of, nodes_by_id, note_details, permitted_slots
 from memls_engine.index.nodes import (
@@ -21,11 +29,13 @@ from memls_engine.index.nodes import (
 )
 from memls_engine.index.slots import file_of, root_of
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.notes.mentions import mentioned_names
 
 RELATIONS: tuple[str, ...] = get_args(Relation)
 _CODE_RELATIONS = frozenset(("imports", "exports", "calls", "extends", "implements", "references"))
 # Where a limit cuts the list, what people wrote about the code matters more than the code.
 _ORDER = ("about", "supersedes", "extends", "implements", "contains", "links-to", "mentions")
+_CODE_SPAN = re.compile(r"`++ ?([^`]*?) ?`++")
 
 
 class Found(NamedTuple):
@@ -137,7 +147,7 @@ class Graph:
         for slot, name, target in mentions:
             section = sections[slot]
             text, first_line = section_text(self.snapshot, slot)
-            lines = _lines_with(f"`{name}", text, first_line) or [section.line]
+            lines = _lines_naming(name, text, first_line) or [section.line]
             yield Found(section.id, target.id, "mentions", section.path, lines, len(lines))
 
     def _supersessions(self, parts: list[NodeRow], end: int) -> Iterator[Found]:
@@ -159,10 +169,28 @@ class Graph:
                 yield Unresolved(root.id, "about", anchor.target, reason, root.path, anchor.line)
 
     def _loose_links(self, node: NodeRow) -> Iterator[Unresolved]:
-        for link in links_from(self.snapshot, self._parts(node)):
+        parts = self._parts(node)
+        links = links_from(self.snapshot, parts)
+        outdated = (
+            self._outdated_links(parts) if any(link.state == "unindexed" for link in links) else ()
+        )
+        for link in links:
             if link.state != "resolved":
-                source = link.source.id
-                yield Unresolved(source, "links-to", link.written, link.state, node.path, link.line)
+                reason = "superseded" if link.written in outdated else link.state
+                yield Unresolved(
+                    link.source.id, "links-to", link.written, reason, node.path, link.line
+                )
+
+    def _outdated_links(self, parts: list[NodeRow]) -> set[str]:
+        """Those whose target is out of sight only because it is superseded, as they are written."""
+        links = links_from(with_hidden(self.snapshot), parts)
+        targets = {link.written: link.target.slot for link in links if link.target}
+        permitted = permitted_slots(self.snapshot, [*targets.values()])
+        return {
+            written
+            for written, slot in targets.items()
+            if slot in permitted and is_superseded(self.snapshot, slot)
+        }
 
     def _permitted(self, found: list[Found]) -> list[Found]:
         """The edges whose two ends exist and may be seen."""
@@ -211,3 +239,12 @@ def _is_root(node: NodeRow) -> bool:
 
 def _lines_with(needle: str, text: str, first_line: int) -> list[int]:
     return [number for number, line in enumerate(text.split("\n"), first_line) if needle in line]
+
+
+def _lines_naming(name: str, text: str, first_line: int) -> list[int]:
+    """`Pool` is named by `Pool` and `Pool()`, but not by `Pool.acquire` or `PoolSize`."""
+    return [
+        number
+        for number, line in enumerate(text.split("\n"), first_line)
+        if name in line and name in mentioned_names(_CODE_SPAN.findall(line))
+    ]

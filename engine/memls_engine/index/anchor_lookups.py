@@ -26,6 +26,7 @@ from memls_engine.index.slots import (
 )
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.index.supersession import resolve_reference
+from memls_engine.text.everyday import is_everyday
 
 _NEAR_IDS = 3
 _MAX_COMPARED = 5_000
@@ -66,7 +67,11 @@ def mentioned_by(snapshot: Snapshot, sections: Sequence[NodeRow]) -> list[tuple[
     mentions = [(node, name) for node, name in rows.fetchall() if node in asked]
     path = sections[0].path
     meanings = {name: _only_code(snapshot, path, name) for name in {name for _, name in mentions}}
-    return [(node, name, target) for node, name in mentions if (target := meanings[name])]
+    return [
+        (node, name, target)
+        for node, name in mentions
+        if (target := meanings[name]) and not _is_chance(snapshot, node, name, target)
+    ]
 
 
 def mentions_of(snapshot: Snapshot, slots: Sequence[int]) -> list[tuple[int, str, Target]]:
@@ -91,7 +96,8 @@ def mentions_of(snapshot: Snapshot, slots: Sequence[int]) -> list[tuple[int, str
         key = (path.rpartition("/")[0] if "." in name else "", name)
         if key not in meanings:
             meanings[key] = _only_code(snapshot, path, name)
-        if (target := meanings[key]) and target.slot in wanted:
+        target = meanings[key]
+        if target and target.slot in wanted and not _is_chance(snapshot, node, name, target):
             found.append((node, name, target))
     return found
 
@@ -167,8 +173,19 @@ def _files(snapshot: Snapshot, path: str) -> list[NodeRow]:
 
 def _only_code(snapshot: Snapshot, note_path: str, name: str) -> Target | None:
     found = find_targets(snapshot.db, note_path, name)
-    if len(found) != 1 or not found[0].is_code:
-        return None
-    # A plain word such as `count` is a JSON key or a setting more often than it is that field.
-    is_chance = name.isalpha() and name.islower() and found[0].kind in ("field", "variable")
-    return None if is_chance else found[0]
+    return found[0] if len(found) == 1 and found[0].is_code else None
+
+
+def _is_chance(snapshot: Snapshot, section: int, name: str, target: Target) -> bool:
+    """A plain word is often a key, a branch or a command: `count`, `main`, `test`.
+
+    So it never means a field, and an everyday one means a function only when written as a call.
+    """
+    if not (name.isalpha() and name.islower()):
+        return False
+    if target.kind in ("field", "variable"):
+        return True
+    if not is_everyday(name):
+        return False
+    sql = "SELECT instr(heading || text, ?) FROM sections WHERE slot = ?"
+    return not snapshot.db.execute(sql, (f"`{name}(", section)).fetchone()[0]

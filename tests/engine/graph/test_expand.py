@@ -218,3 +218,33 @@ def test_a_plain_word_does_not_mention_a_field(project):
     project.write({"a.ts": "class Page { count = 0; maxCount = 9 }", "n.md": "`count`, `maxCount`"})
     result = ask(project.workspace(), "expand", id="n.md")
     assert edges(result) == {("n.md", "mentions", "a.ts::Page.maxCount")}
+
+
+def test_the_evidence_of_a_mention_is_the_lines_with_that_very_name(project):
+    text = "`PoolSize`\n`Pool.close`\n``Pool``\n`x`, `Pool(3)`\n"
+    project.write({"a.py": "class Pool: pass", "n.md": text})
+    (edge,) = ask(project.workspace(), "expand", id="n.md")["edges"]
+    assert (edge["count"], [place["line"] for place in edge["evidence"]]) == (2, [3, 4])
+
+
+def test_a_link_to_a_superseded_note_says_so_unless_that_is_hidden_too(project):
+    project.write(
+        {
+            "n.md": "[a](old.md) [b](vault.md)",
+            "old.md": "---\nstatus: superseded\n---\n",
+            "vault.md": "---\nstatus: superseded\nsensitivity: secret\n---\n",
+        }
+    )
+    unresolved = ask(project.workspace(), "expand", id="n.md")["unresolved"]
+    assert [end["reason"] for end in unresolved] == ["superseded", "unindexed"]
+
+
+def test_an_everyday_word_mentions_a_function_only_as_a_call(project):
+    code = "def main(): pass\ndef test(): pass\ndef reconcile(): pass\n"
+    project.write({"a.py": code, "n.md": "Push to `main` after `test()` and `reconcile`."})
+    workspace = project.workspace()
+    assert edges(ask(workspace, "expand", id="n.md")) == {
+        ("n.md", "mentions", "a.py::test"),
+        ("n.md", "mentions", "a.py::reconcile"),
+    }
+    assert ask(workspace, "expand", id="a.py::main", relation=["mentions"])["edges"] == []

@@ -30,7 +30,7 @@ REPOSITORY = Path(__file__).parents[2]
 BUILD = REPOSITORY / "build" / "recall"
 
 RIGHT_TARGET, SILENT_TARGET, CHARS_TARGET = 0.85, 0.95, 6_000
-LOCOMO, OFF_TOPIC = "locomo", "other sets, on a locomo group"
+LOCOMO, DATED, OFF_TOPIC = "locomo", "locomo, dated", "other sets, on a locomo group"
 
 
 class Case(NamedTuple):
@@ -57,7 +57,7 @@ def without_stages():
         "second and third query": patch.object(Question, "queries", lambda q: (q.statement,) * 3),
         "dropping copies": patch.object(gathering, "distinct", lambda found: (found, {})),
         "noise filter": patch.object(
-            noise, "clean", lambda text, _: noise.Cleaned(pieces(text), noise.Counter())
+            noise, "clean", lambda text, *_: noise.Cleaned(pieces(text), noise.Counter())
         ),
         "grading by passage": patch.object(evidence, "FAR", 1),
         "grading (search's top 3)": patch.object(grading, "best", lambda graded: graded[:3]),
@@ -71,10 +71,21 @@ def opened(root):
     return workspace
 
 
+def with_dates(name, documents):
+    """The same documents, with their day in frontmatter."""
+    root = BUILD / f"{name}-dated"
+    retrieval_sets.write_workspace(root, documents, as_code=False)
+    for document in documents:
+        file = root / f"{document['id']}.md"
+        file.write_bytes(f"---\ndate: {document['date']}\n---\n".encode() + file.read_bytes())
+    return opened(root)
+
+
 def public_suites(data, split, every):
     """Each off-topic question is put to one group in turn, and to all groups as one store."""
     folder = data / "retrieval"
     groups = retrieval_sets.documents_by_group(folder / "locomo")
+    dated = {name: with_dates(name, documents) for name, documents in groups.items()}
     groups["all"] = [document for documents in groups.values() for document in documents]
     stores = {}
     for name, documents in groups.items():
@@ -89,6 +100,7 @@ def public_suites(data, split, every):
     ]
     return {
         LOCOMO: [Case(stores[q.group], q.query, tuple(q.relevant)) for q in asked],
+        DATED: [Case(dated[q.group], q.query, tuple(q.relevant)) for q in asked],
         OFF_TOPIC: [Case(parts[n % len(parts)], query, ()) for n, query in enumerate(others)],
         "other sets, on all of locomo": [Case(whole, query, ()) for query in others],
     }
@@ -152,7 +164,7 @@ def main():
     for stage, replacement in without_stages().items() if options.stages else ():
         print(f"without {stage}")
         with replacement:
-            for name in (LOCOMO, OFF_TOPIC):
+            for name in (DATED, OFF_TOPIC):
                 report(f"  {name}", suites[name])
 
     met = (

@@ -153,6 +153,13 @@ def test_a_large_graph_is_asked_for_in_part(project):
     assert {edge["from"] for edge in graph["edges"]} <= {node["id"] for node in graph["nodes"]}
 
 
+def test_a_long_note_is_paged_and_not_clipped(project):
+    project.write({"quotes.md": '"" "" ""\n\n' * 6_000})
+    page = bounded(project, "show", id="quotes.md", maxChars=50_000)
+    assert page["nextOffset"]
+    assert not page["text"].endswith("…")
+
+
 def test_a_list_that_no_request_shortens_is_clipped(project):
     project.write({f"{'long-' * 30}{n}.md": b"\0\1\0\0binary" for n in range(400)})
     assert 0 < len(bounded(project, "status")["skipped"]) < 400

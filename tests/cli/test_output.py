@@ -125,6 +125,9 @@ def test_show_prints_a_note_as_written_and_a_symbol_without_its_body(shop, memls
     assert "---\ntitle: Pool deadlock\n" in note
     assert "\nHolding a connection while waiting for another starves the pool.\n" in note
     assert "--about-->" in note
+    assert (
+        "docs/db.md#backups --links-to--> .memories/deadlock.md" in memls("show", "docs/db.md").out
+    )
     assert "pool.acquire()" not in memls("show", "src/checkout.ts::checkout").out
 
 

@@ -66,9 +66,12 @@ def test_a_terminal_gets_colour_and_no_progress_bar_for_no_work(shop):
 
 
 def test_search_imports_nothing_heavy(shop):
-    shop.workspace()
+    shop.json("index")
     command = [sys.executable, "-X", "importtime", "-m", "memls_cli", "search", "pool"]
     done = subprocess.run(command, cwd=shop.root, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "memls_engine" in imported
-    assert not imported & {"pygls", "mcp", "rich", "tree_sitter", "yaml", "watchdog", "numpy"}
+    assert (
+        sorted(imported & {"pygls", "mcp", "rich", "tree_sitter", "yaml", "watchdog", "numpy"})
+        == []
+    )

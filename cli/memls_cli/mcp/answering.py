@@ -15,7 +15,7 @@ MAX_JSON_CHARS = 60_000
 _SIZES = {
     "search": {"limit": 1},
     "explain": {"limit": 1},
-    "show": {"limit": 1},
+    "show": {"limit": 1, "max_chars": 6_000},
     "expand": {"max_nodes": 2, "max_edges": 1},
     "recall": {"max_chars": 6_000},
     "transcript": {"context": 0},

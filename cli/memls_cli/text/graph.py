@@ -39,7 +39,10 @@ def show(_: ShowRequest, result: ShowResult, style: Style) -> Iterator[str]:
 def _direct_edge(edge: Edge, shown_id: str, style: Style) -> list[Cell]:
     if edge.from_ == shown_id:
         return [(f"--{edge.relation}-->", "dim"), edge.to, _evidence(edge, style)]
-    return [(f"<--{edge.relation}--", "dim"), edge.from_, _evidence(edge, style)]
+    if edge.to == shown_id:
+        return [(f"<--{edge.relation}--", "dim"), edge.from_, _evidence(edge, style)]
+    # A whole note also has the edges of its sections.
+    return ["", f"{edge.from_} --{edge.relation}--> {edge.to}", _evidence(edge, style)]
 
 
 def expand(_: ExpandRequest, result: ExpandResult, style: Style) -> Iterator[str]:

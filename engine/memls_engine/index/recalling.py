@@ -36,8 +36,10 @@ def newest_notes(
 
 
 def lead_of(snapshot: Snapshot, root: int) -> int:
-    """The node that stands for a note."""
-    lead: int = snapshot.db.execute("SELECT lead FROM notes WHERE slot = ?", (root,)).fetchone()[0]
+    """The node that all of a note is under: its title heading, or else its root."""
+    sql = """SELECT iif(sections.level = 1, notes.lead, notes.slot)
+        FROM notes JOIN sections ON sections.slot = notes.lead WHERE notes.slot = ?"""
+    lead: int = snapshot.db.execute(sql, (root,)).fetchone()[0]
     return lead
 
 

@@ -1,7 +1,6 @@
 """Stage 3: the sections that the queries find, merged, each text once."""
 
 import re
-from collections.abc import Iterable
 from datetime import date
 from itertools import islice
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from memls_engine.workspace.globs import matcher
 HITS_A_QUERY = 20
 MAX_SECTION_CHARS = 50_000  # Of a longer one, only the part that matched is read.
 
+_DERIVED = 0.7  # Every query's best hit scores 1, but a query that we made up may be astray.
 _STUB_CHARS = 300  # A section with less text than this is read with its subsections.
 _COMMENT = re.compile(r"<!--[^\n]{0,2000}?-->")
 
@@ -57,14 +57,21 @@ class Candidate(NamedTuple):
         return first <= other.node.line <= first + self.text.rstrip().count("\n")
 
 
-def find(snapshot: Snapshot, request: SearchRequest) -> tuple[list[Ranked], tuple[str, ...]]:
-    """The top of one query, and search's notices."""
-    plan = make_plan(snapshot, request, corrects_spelling=False)
-    return list(islice(plan.ranking(snapshot, request).hits(), HITS_A_QUERY)), plan.notices
+def gather(
+    snapshot: Snapshot, asked: list[SearchRequest], derived: list[SearchRequest]
+) -> tuple[list[Candidate], tuple[str, ...]]:
+    """The top of each query, one candidate a section and best first; and search's notices."""
+    hits: list[Ranked] = []
+    notices: list[str] = []
+    for request, weight in (dict.fromkeys(derived, _DERIVED) | dict.fromkeys(asked, 1)).items():
+        plan = make_plan(snapshot, request, corrects_spelling=False)
+        top = islice(plan.ranking(snapshot, request).hits(), HITS_A_QUERY)
+        hits += [hit._replace(score=weight * hit.score) for hit in top]
+        notices += plan.notices
+    return _merged(snapshot, hits), tuple(dict.fromkeys(notices))
 
 
-def merge(snapshot: Snapshot, hits: Iterable[Ranked]) -> list[Candidate]:
-    """One candidate a section, best first."""
+def _merged(snapshot: Snapshot, hits: list[Ranked]) -> list[Candidate]:
     by_node: dict[int, list[Ranked]] = {}
     for hit in hits:
         by_node.setdefault(hit.candidate.passage.node, []).append(hit)
@@ -112,8 +119,8 @@ def _source(snapshot: Snapshot, node: NodeRow, matched_at: int, by_label: bool) 
 
 def browse(snapshot: Snapshot, question: Question, path: str | None) -> list[Candidate]:
     """For a question with no subject: the newest notes of the days or the kinds that it names."""
-    first, last = question.period[:2] if question.period else (date.min, date.max)
-    notes = newest_notes(snapshot, question.named_kinds, first.isoformat(), last.isoformat())
+    first, last = question.period.days if question.period else (str(date.min), str(date.max))
+    notes = newest_notes(snapshot, question.named_kinds, first, last)
     matches = matcher([path]) if path else None
     leads = (lead_of(snapshot, root) for root, file in notes if not matches or matches(file))
     slots = list(islice((s for s in leads if visible_slots(snapshot, [s])), HITS_A_QUERY))

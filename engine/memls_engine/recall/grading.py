@@ -21,13 +21,12 @@ _IN_LABELS = 0.4  # A title or a tag says what a section is about; its body may 
 _EACH_TERM = 0.05  # Two terms are par: one can be chance, and four hardly are.
 _ENOUGH_TERMS = 4
 _LONE_TERM = -0.1  # For a question that had at least two more to offer.
-_SHORT = 0.1  # The longer a section, the more words meet in it by chance.
-_SHORT_CHARS = 600
+_SHORT, _LONG = 0.1, -0.03  # The longer a section, the more words meet in it by chance.
+_SHORT_CHARS, _LONG_CHARS = 600, 2_000
 _UNKNOWN_NAME = -0.3
 _FAVOURED_KIND = 0.05
 _UNRELATED, _ENOUGH_ALONE = 0.25, 0.48  # Cosines of the default model.
 _IN_PERIOD = 0.2
-_DAYS_TO_WRITE_UP = 7  # A note about a day is often written a little later.
 
 _BEHIND_THE_BEST = 0.6
 
@@ -87,12 +86,13 @@ def _signs(
 def _word_signs(evidence: Evidence, cleaned: Cleaned) -> dict[str, float]:
     over_par = min(evidence.found, _ENOUGH_TERMS) - min(2, evidence.terms)
     shortfall = max(0, min(2, evidence.terms - 1) - evidence.found)
-    is_short = sum(piece.end - piece.start for piece in cleaned.pieces) <= _SHORT_CHARS
+    length = sum(piece.end - piece.start for piece in cleaned.pieces)
     return {
         f"has {', '.join(evidence.words)}": evidence.coverage,
         "in title or tags": _IN_LABELS * evidence.labelled / evidence.terms,
         "number of words": _EACH_TERM * over_par + _LONE_TERM * shortfall,
-        "short": _SHORT if is_short else 0,
+        "short": _SHORT if length <= _SHORT_CHARS else 0,
+        "long": _LONG if length > _LONG_CHARS else 0,
     }
 
 
@@ -107,8 +107,7 @@ def _by_period(graded: list[Graded], question: Question) -> list[Graded]:
     period = question.period
     if period is None:
         return graded
-    slack = _DAYS_TO_WRITE_UP if period.first == period.last else 0
-    timely = [g for g in graded if g.signs and period.holds(g.candidate.node.date, slack)]
+    timely = [g for g in graded if g.signs and period.written_up().holds(g.candidate.node.date)]
     for one in timely:
         is_exact = period.holds(one.candidate.node.date)
         one.signs["of those days"] = _IN_PERIOD if is_exact else _IN_PERIOD / 2

@@ -7,7 +7,7 @@ from typing import NamedTuple
 MAX_PIECE_CHARS = 600
 
 _FENCE = re.compile(r"[ \t>]*(`{3,}(?=[^`]*$)|~{3,})")
-_ITEM = re.compile(r"[ \t]*(?:[-*+] |\d{1,9}[.)] |\||<!--|\[?\d\d[\d:-]+|[\w ]{1,24}: |\$ )")
+_ITEM = re.compile(r"[ \t]*(?:[-*+$] |#{1,6} |\d{1,9}[.)] |\||<!--|\[?\d\d[\d:-]+|[\w ]{1,24}: )")
 _SENTENCE_END = re.compile(r"(?<=[^\s\d][.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?![a-z])|(?<=[。！？])")
 
 
@@ -31,7 +31,7 @@ def _blocks(text: str) -> Iterator[tuple[int, int, bool]]:
     start: int | None = None
     fence = ""
     position = 0
-    after_comment = False
+    stood_alone = False
     for line in text.split("\n"):
         marker = found[1] if (found := _FENCE.match(line)) else ""
         if fence:
@@ -40,12 +40,12 @@ def _blocks(text: str) -> Iterator[tuple[int, int, bool]]:
                 start, fence = None, ""
         else:
             is_blank = not line.strip()
-            if start is not None and (is_blank or marker or after_comment or _ITEM.match(line)):
+            if start is not None and (is_blank or marker or stood_alone or _ITEM.match(line)):
                 yield start, position - 1, False
                 start = None
             if start is None and not is_blank:
                 start, fence = position, marker
-            after_comment = line.endswith("-->")
+            stood_alone = line.endswith("-->") or line.startswith("#")
         position += len(line) + 1
     if start is not None:
         yield start, len(text), bool(fence)

@@ -11,6 +11,7 @@ _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _NUMBERS = "a one two three four five six seven eight nine ten"
 _UNIT_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 _YEARS_TRIED = 10
+_DAYS_TO_WRITE_UP = 7
 
 _MONTH = "(?P<month>" + "|".join(f"{name}|{name[:3]}" for name in _MONTHS.split()) + "|sept)"
 _DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?"
@@ -26,9 +27,18 @@ class Period(NamedTuple):
     last: date
     words: str  # As the question has them.
 
-    def holds(self, day: str | None, days_after: int = 0) -> bool:
-        last = self.last + timedelta(days=days_after)
-        return day is not None and self.first.isoformat() <= day <= last.isoformat()
+    @property
+    def days(self) -> tuple[str, str]:
+        return self.first.isoformat(), self.last.isoformat()
+
+    def holds(self, day: str | None) -> bool:
+        first, last = self.days
+        return day is not None and first <= day <= last
+
+    def written_up(self) -> "Period":
+        """When a note about this period may be dated: one about a day is often a little late."""
+        late = timedelta(_DAYS_TO_WRITE_UP if self.first == self.last else 0)
+        return self._replace(last=self.last + late)
 
 
 def find_period(question: str, today: date, has_notes: Callable[[Period], bool]) -> Period | None:

@@ -1,7 +1,7 @@
 """The `recall` operation: its stages in order."""
 
+from dataclasses import replace
 from datetime import date
-from itertools import chain
 
 from memls_engine.api.recall import RecallRequest, RecallResult
 from memls_engine.api.search import SearchRequest
@@ -27,11 +27,11 @@ def recall(snapshot: Snapshot, request: RecallRequest) -> RecallResult:
     if is_listing:
         found = gathering.browse(snapshot, question, request.path)
     else:
-        found, notices = _search(snapshot, queries, question.period, request.path)
+        found, notices = _search(snapshot, question, own_queries, request.path)
     candidates, copies = gathering.distinct(found)
     trace.candidates(candidates, copies, is_listing)
 
-    cleaned = [(one, noise.clean(one.text, one.node.kind)) for one in candidates]
+    cleaned = [(one, noise.clean(one.text, one.node.kind, one.node.path)) for one in candidates]
     trace.noise(cleaned)
     cleaned = [(one, rest) for one, rest in cleaned if rest.pieces]
 
@@ -54,21 +54,22 @@ def recall(snapshot: Snapshot, request: RecallRequest) -> RecallResult:
 
 def _understand(snapshot: Snapshot, text: str, trace: Trace) -> Question:
     def has_notes(period: Period) -> bool:
-        return has_notes_between(snapshot, period.first.isoformat(), period.last.isoformat())
+        return has_notes_between(snapshot, *period.written_up().days)
 
     text = " ".join(text.split())
     period = find_period(text, date.fromtimestamp(snapshot.viewer.now), has_notes)
     classified = classify(text, period.words if period else None)
     trace.intent(classified, period)
-    return read_question(text, classified.intent, period)
+    # With no note of those days, the date is only words, which a note may still have in its text.
+    return read_question(text, classified.intent, period if period and has_notes(period) else None)
 
 
 def _search(
-    snapshot: Snapshot, queries: tuple[str, ...], period: Period | None, path: str | None
+    snapshot: Snapshot, question: Question, own_queries: tuple[str, ...], path: str | None
 ) -> tuple[list[gathering.Candidate], tuple[str, ...]]:
-    requests = [SearchRequest(query, type="note", path=path) for query in dict.fromkeys(queries)]
-    if period:  # In years of daily logs, those of the right days may not make the top twenty.
-        since, until = period.first.isoformat(), period.last.isoformat()
-        requests.append(SearchRequest(queries[0], "note", path=path, since=since, until=until))
-    hits, notices = zip(*(gathering.find(snapshot, request) for request in requests), strict=True)
-    return gathering.merge(snapshot, chain(*hits)), tuple(dict.fromkeys(chain(*notices)))
+    statement, *derived = (SearchRequest(text, "note", path=path) for text in question.queries())
+    if question.period:  # In years of daily logs, the right days may not make the top twenty.
+        since, until = question.period.written_up().days
+        derived.append(replace(statement, since=since, until=until))
+    asked = [statement, *(SearchRequest(text, "note", path=path) for text in own_queries)]
+    return gathering.gather(snapshot, asked, derived)

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from memls_engine.api.recall import Memory, Stage
+from memls_engine.recall.chatter import Noise
 from memls_engine.recall.gathering import HITS_A_QUERY, Candidate
 from memls_engine.recall.grading import RELEVANT, Graded
 from memls_engine.recall.intent import PROFILES, Classified
-from memls_engine.recall.noise import Cleaned, Noise
+from memls_engine.recall.noise import Cleaned
 from memls_engine.recall.periods import Period
 
 _MAX_DETAILS = 12
@@ -58,9 +59,8 @@ class Trace:
             is_outdone = one.relevance >= RELEVANT and one.candidate.node.id not in kept
             reasons = [f"{reason} {value:+.2f}" for reason, value in one.signs.items()]
             reasons += ["left out for better ones"] if is_outdone else []
-            lines.append(
-                f"{one.relevance}/5 {one.candidate.node.id}: {'; '.join(reasons) or 'none of the subject'}"
-            )
+            why = "; ".join(reasons) or "has none of the subject"
+            lines.append(f"{one.relevance}/5 {one.candidate.node.id}: {why}")
         self._add("relevance", f"kept {len(best)} of {len(graded)}", lines)
 
     def answer(self, memories: list[Memory], summary: str, max_chars: int) -> None:

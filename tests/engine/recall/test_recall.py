@@ -178,6 +178,21 @@ def test_a_named_period_picks_among_equal_memories(project, recall):
     assert paths(recall("what happened in the past ten days?", path="old*")) == []
 
 
+def test_a_day_is_recalled_with_all_of_its_sessions(project, recall):
+    log = "## Session 09:00\n\n- Shipped billing\n\n## Session 15:00\n\n- Shipped search\n"
+    project.write({f".memsearch/memory/{days_ago(1)}.md": log})
+    summary = recall("what did we do yesterday?")["summary"]
+    assert "Shipped billing" in summary
+    assert "Shipped search" in summary
+
+
+def test_a_date_that_no_note_is_dated_may_be_in_a_notes_text(project, recall):
+    project.write(
+        {"a.md": "The March 2019 outage was DNS.", "b.md": "The June 2020 outage was us."}
+    )
+    assert paths(recall("what caused the outage in June 2020?")) == ["b.md"]
+
+
 def test_a_title_with_only_subsections_is_quoted_with_them(project, recall):
     record = "## Context\n\nJobs got lost.\n\n\nDecision\n--------\nKafka, for its replay."
     project.write({"adr.md": f"# Use Kafka\n\n{record}\n\n# Other\n\nNo.\n"})

@@ -87,7 +87,7 @@ def test_three_queries():
 
 
 def kept(text, kind="note"):
-    return [text[piece.start : piece.end] for piece in clean(text, kind).pieces]
+    return [text[piece.start : piece.end] for piece in clean(text, kind, "note.md").pieces]
 
 
 @pytest.mark.parametrize(
@@ -128,11 +128,38 @@ def test_noise_goes(line):
         "INFO lines are sampled at 1%.",
         "Status: accepted",
         "Great Britain",
+        "Waiting for the lock takes a minute.",
         "```sh\nredis-cli flushall\n```",
     ],
 )
 def test_knowledge_stays(line):
     assert kept(line) == [line]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Checking the cache logs helps.",
+        "- The cache rebuild is in progress",
+        "- Claude read cache.py",
+        "- User thanked Claude for the cache work",
+        "Tests are passing.",
+        "Hello, shall we do the cache today?",
+    ],
+)
+def test_activity_is_noise_only_in_a_journal(line):
+    assert kept(line) == [line]
+    assert kept(line, "event") == []
+    assert clean(line, "note", "daily/2025-03-04.md").pieces == []
+    assert kept(f"Session started.\n\n{line}") == []
+
+
+def test_a_journal_keeps_outcomes_and_a_chat_its_speakers():
+    outcomes = ["- Ran a profile and found that parsing is slow", "- Tests pass after pinning Node"]
+    assert kept("\n".join(outcomes), "event") == outcomes
+    assert kept("Ana: Hi! The key is blue.\n\nBo: Thanks!") == ["Ana: Hi!", "The key is blue."]
+    log = "## Day\n### 09:12\nGood morning!\n### 10:00\nThe key is blue.\n### 11:00\nBye!"
+    assert kept(log) == ["## Day", "### 10:00", "The key is blue."]
 
 
 def test_output_in_a_lesson_or_a_guide_is_not_noise():
@@ -164,7 +191,7 @@ def test_pieces_are_in_order_and_hold_all_the_text(text):
 
 @given(MARKDOWN, st.integers(100, 900), st.data())
 def test_an_excerpt_fits_and_is_quoted(text, room, data):
-    if found := clean(text, "note").pieces:
+    if found := clean(text, "note", "note.md").pieces:
         starts = data.draw(st.lists(st.integers(0, len(found) - 1), unique=True))
         quote = quoting.excerpt(text, found, tuple(range(s, s + 1) for s in starts), room)
         assert 0 < len(quote.text) <= room

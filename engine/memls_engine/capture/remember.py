@@ -1,5 +1,7 @@
 """`remember`: one new note, anchored to code and replacing an older note if asked."""
 
+from typing import NamedTuple
+
 from memls_engine.api.capture import RememberRequest, Written
 from memls_engine.capture.anchoring import anchors_for
 from memls_engine.capture.credentials import find_credential
@@ -14,16 +16,27 @@ from memls_engine.capture.writing import (
     write_note,
 )
 from memls_engine.errors import MemlsError, UsageError
-from memls_engine.graph.lookup import find_note
+from memls_engine.graph.lookup import find_note, successor_id
 from memls_engine.index.anchor_homes import workspace_names
-from memls_engine.index.anchors import lead_of
+from memls_engine.index.anchors import anchors_of_notes, lead_of
 from memls_engine.index.details import note_details
+from memls_engine.index.nodes import nodes_by_slot
+from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.composing import body_text, compose_note, one_line, title_of
 from memls_engine.notes.editing import with_status
 from memls_engine.notes.origins import origin_of
 from memls_engine.text.decoding import unify_line_ends
 from memls_engine.workspace.layout import Layout
+
+
+class _Replaced(NamedTuple):
+    """The note or section that a new note supersedes, if there is one."""
+
+    id: str | None = None
+    successor: str | None = None  # One that it has already.
+    is_marked: bool = False  # Its own file should say that it is superseded.
+    about: tuple[str, ...] = ()  # The new note shows on this code, so it must go stale with it.
 
 
 def remember(
@@ -41,12 +54,12 @@ def remember(
     if not request.force:
         _refuse_credentials(body, "\n".join([title, *tags]))
 
-    about = anchors_for(snapshot, index, request.about)
     with snapshot() as state:
         layout, boundary = state.layout, state.viewer.boundary
-        old_id, mark_old = _superseded(state, request, reveal_hidden)
+        old = _superseded(state, request, reveal_hidden)
         similar = similar_notes(state, title, body)
-    similar = tuple(note for note in similar if old_id not in (note.id, note.path))
+    similar = tuple(note for note in similar if old.id not in (note.id, note.path))
+    about = anchors_for(snapshot, index, request.about or old.about)
 
     fields = {
         "title": title,
@@ -58,7 +71,7 @@ def remember(
         # What an agent learns within a boundary of its own stays there.
         "boundary": boundary if boundary != layout.settings.boundary else None,
         # A bare file name would be looked for beside the new note first.
-        "supersedes": f"/{old_id}" if old_id and "/" not in old_id else old_id,
+        "supersedes": f"/{old.id}" if old.id and "/" not in old.id else old.id,
     }
     text = compose_note(fields, body, created=today(), tags=tags, about=about)
     paths = [write_note(layout, title, text, personal=request.personal)]
@@ -66,9 +79,11 @@ def remember(
         f"near-duplicate of {note.id} ({note.title}); --supersedes replaces a note"
         for note in similar
     ]
-    if old_id is not None and mark_old:
-        paths.append(old_id)
-        notices += _mark_superseded(layout, old_id, paths[0])
+    if old.successor is not None:
+        notices.append(f"{old.id} was already superseded by {old.successor}, which stays current")
+    if old.id is not None and old.is_marked:
+        paths.append(old.id)
+        notices += _mark_superseded(layout, old.id, paths[0])
     notices += make_searchable(snapshot, index, paths)
     return Written(paths[0], paths[0], layout.uri(paths[0]), (*about,), similar, (*notices,))
 
@@ -84,15 +99,13 @@ def _refuse_credentials(body: str, fields: str) -> None:
     raise MemlsError(f"not saved: {where} seems to hold a credential ({found[0]}); {advice}")
 
 
-def _superseded(
-    snapshot: Snapshot, request: RememberRequest, reveal_hidden: bool
-) -> tuple[str | None, bool]:
-    """The ID that the new note replaces, and whether that note's own file should say so too."""
+def _superseded(snapshot: Snapshot, request: RememberRequest, reveal_hidden: bool) -> _Replaced:
     if request.supersedes is None:
-        return None, False
+        return _Replaced()
     old = find_note(snapshot, request.supersedes, reveal_hidden=reveal_hidden)
+    successor = successor_id(snapshot, old)
     if old.id != old.path and old.slot != lead_of(snapshot, old.slot):
-        return old.id, False  # One section of a longer note.
+        return _Replaced(old.id, successor)  # One section of a longer note.
     store = snapshot.layout.store_of(old.path)
     origin = origin_of(old.path, store.format if store else "", personal=False)
     has_frontmatter = bool(note_details(snapshot, old.slot).frontmatter)
@@ -100,7 +113,11 @@ def _superseded(
         origin.format == "markdown" and not store and has_frontmatter
     )
     # A personal opinion doesn't retire a note for the whole team.
-    return old.path, is_ours and not (request.personal and store is None)
+    is_marked = is_ours and not (request.personal and store is None)
+    anchors = anchors_of_notes(snapshot, [root_of(old.slot)])
+    targets = nodes_by_slot(snapshot, [anchor.node for anchor in anchors if anchor.node])
+    about = tuple(node.id for node in targets.values() if node.type == "code")
+    return _Replaced(old.path, successor, is_marked, about)
 
 
 def _mark_superseded(layout: Layout, old: str, new: str) -> list[str]:

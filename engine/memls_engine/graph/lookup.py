@@ -89,6 +89,14 @@ def current_slots(snapshot: Snapshot, slots: list[int]) -> list[int]:
     return [*{file_of(slot): slot for slot in current if slot is not None}.values()]
 
 
+def successor_id(snapshot: Snapshot, node: NodeRow) -> str | None:
+    """Of a superseded node, if the viewer may see the successor."""
+    successor = successor_of(snapshot, node.slot)
+    if successor is None or not visible_slots(snapshot, [successor]):
+        return None
+    return nodes_by_slot(snapshot, [successor])[successor].id
+
+
 def _successor(snapshot: Snapshot, slot: int) -> int | None:
     """Only of a note that would be visible if it weren't superseded."""
     if not is_superseded(snapshot, slot) or not permitted_slots(snapshot, [slot]):

@@ -8,13 +8,12 @@ from memls_engine.graph.edges import Graph
 from memls_engine.graph.expand import list_truncations
 from memls_engine.graph.flags import note_flags
 from memls_engine.graph.labels import external_fields, graph_node
-from memls_engine.graph.lookup import open_node
+from memls_engine.graph.lookup import open_node, successor_id
 from memls_engine.index.details import (
     markdown_of,
     note_details,
     signature_and_doc,
 )
-from memls_engine.index.nodes import NodeRow, nodes_by_slot, successor_of, visible_slots
 from memls_engine.index.snapshot import Snapshot
 
 
@@ -45,7 +44,7 @@ def show(snapshot: Snapshot, request: ShowRequest, *, reveal_hidden: bool) -> Sh
         doc=doc,
         flags=note_flags(snapshot, note) if note else (),
         replaces=replaces,
-        superseded_by=_successor_id(snapshot, note) if note else None,
+        superseded_by=successor_id(snapshot, note) if note else None,
         edges=edges,
         nodes=tuple(graph_node(graph, end, node_id, 1) for end in ends),
         unresolved=unresolved[:MAX_UNRESOLVED],
@@ -60,10 +59,8 @@ def _page(request: ShowRequest, characters: int, edges: int) -> Page:
     text_start, edge_start = _position(request.offset, characters, edges)
     text_end, edge_end = text_start + request.max_chars, edge_start + request.limit
     edges_left = max(edges - edge_end, 0)
-    if text_end < characters:
-        following = text_end + characters * edges_left
-    else:
-        following = edge_end if edges_left else None
+    after_text = edge_end if edges_left else None
+    following = text_end + characters * edges_left if text_end < characters else after_text
     return Page(slice(text_start, text_end), slice(edge_start, edge_end), following)
 
 
@@ -94,10 +91,3 @@ def _truncations(page: Page, text: str, edges: list[Edge]) -> list[str]:
         if 0 < len(shown) < total:
             labels.append(f"{name} {shown[0] + 1:,} to {shown[-1] + 1:,} of {total:,}")
     return labels
-
-
-def _successor_id(snapshot: Snapshot, node: NodeRow) -> str | None:
-    successor = successor_of(snapshot, node.slot)
-    if successor is None or not visible_slots(snapshot, [successor]):
-        return None
-    return nodes_by_slot(snapshot, [successor])[successor].id

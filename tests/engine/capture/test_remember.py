@@ -216,3 +216,18 @@ def test_an_agent_is_told_when_it_cannot_see_what_it_remembered(project):
     agent = project.workspace(access=Access("public", agent=True))
     (notice,) = ask(agent, "remember", text="Invoices go out on Mondays.")["notices"]
     assert "hidden from the public audience" in notice
+
+
+def test_a_successor_takes_over_the_anchors_and_goes_stale_with_them(project):
+    project.write({"a.py": "def pay(): return 1", "old.md": "---\nabout: [pay, gone]\n---\nOld."})
+    written = remember(project, supersedes="old.md")
+    assert written["about"] == ["a.py::pay"]
+    project.write({"a.py": "def pay(): return 20"})
+    (problem,) = ask(project.workspace(), "check")["problems"]
+    assert (problem["code"], problem["path"]) == ("anchor-changed", written["path"])
+
+
+def test_superseding_a_note_twice_names_the_first_successor(project):
+    first = remember(project.write({"old.md": "Use Redis."}), "Use Mongo.", supersedes="old.md")
+    (notice,) = remember(project, "Postgres won.", supersedes="old.md")["notices"]
+    assert f"already superseded by {first['id']}" in notice

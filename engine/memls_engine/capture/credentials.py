@@ -29,6 +29,11 @@ _PLACEHOLDER = re.compile(
 )
 # A name, a call or a path says where the secret is kept.
 _CODE = re.compile(r"[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+|[A-Za-z_]++(?:\.\w++)+|[A-Za-z_][\w.]*+[(\[].*")
+# The digits in these say what kind of thing a secret is: `base64url`, `OAuth2Token`.
+_STANDARDS = re.compile(
+    r"(?i)base(?:32|58|64)|(?:sha|aes|rsa|[ehpr]s)-?(?:128|256|384|512|2048|4096)|sha-?1|md5"
+    r"|oauth[12]|auth0|utf-?(?:8|16)|uuid-?v?[47]|argon2|pbkdf2|ed25519|x\.?509|1password"
+)
 
 
 def find_credential(text: str) -> tuple[str, int] | None:
@@ -50,7 +55,8 @@ def _looks_secret(value: str, *, in_url: bool) -> bool:
         return True
     # `base64-encoded` and `32-character` are words; in a secret the digits don't stand apart.
     is_words = re.fullmatch(r"(?:[A-Za-z]++\d{0,3}+|\d++)(?:-[a-z]++)+", value)
-    return not is_words and any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    has_digits = any(map(str.isdigit, _STANDARDS.sub("", value)))
+    return not is_words and has_digits and any(map(str.isalpha, value))
 
 
 def _line_of(match: re.Match[str]) -> int:

@@ -47,3 +47,9 @@ def test_talk_about_credentials_is_not_one(text):
 @pytest.mark.parametrize("unit", ["://a", "token=", "eyJ-", "bearer ", "sk-", "password is a.a"])
 def test_repetitive_text_does_not_hang(unit):
     assert find_credential(unit * 30_000) is None
+
+
+@pytest.mark.parametrize("word", ["base64url", "sha256sum", "OAuth2Token", "argon2id", "1Password"])
+def test_the_name_of_a_standard_is_no_secret(word):
+    assert find_credential(f"The token is {word}.") is None
+    assert find_credential(f"The token is {word}fake{7 * 11}.") is not None

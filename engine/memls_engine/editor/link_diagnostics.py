@@ -10,6 +10,7 @@ from memls_engine.graph.anchors import stale_anchors
 from memls_engine.graph.check import alias_problems
 from memls_engine.graph.link_problems import link_problem
 from memls_engine.graph.link_resolver import Resolver
+from memls_engine.graph.link_successions import succession_problems
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.model import Problem, Span
 
@@ -35,14 +36,16 @@ def _problems(
     snapshot: Snapshot, path: str, text: str, buffer: Buffer
 ) -> Iterator[tuple[Problem, Span]]:
     note = buffer.note
+    resolver = Resolver(snapshot, (path, note))
     by_line = [*note.problems]
+    for reference in (*note.fields.supersedes, *note.fields.superseded_by):
+        by_line += succession_problems(resolver, path, note.frontmatter, reference)
     if note.fields.alias:
         by_line += [problem for found, problem in alias_problems(snapshot) if found == path]
     for problem in by_line:
         yield problem, Span(problem.line, 0, problem.line, len(line_at(text, problem.line)))
     for anchor, _, problem in stale_anchors(snapshot, path, note):
         yield problem, anchor.span
-    resolver = Resolver(snapshot, (path, note))
     for link, whole, _ in buffer.links:
         if broken := link_problem(resolver, path, link.style, link.target, link.line):
             yield broken, whole

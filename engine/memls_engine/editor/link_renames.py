@@ -17,6 +17,7 @@ from memls_engine.notes.destinations import BY_NAME, destination, last_name_key,
 from memls_engine.notes.frontmatter.reading import read_parts
 from memls_engine.notes.model import LinkStyle, Span
 from memls_engine.notes.names import has_note_extension, without_note_extension
+from memls_engine.notes.properties import SUCCESSION_KEYS, wiki_target
 
 _NOT_IN_AN_ADDRESS = re.compile(r"""[\s%#?()<>"'\\&|:]""")
 _NOT_IN_BRACKETS = re.compile(r"[%#?<>\\&|:\n]")
@@ -31,25 +32,25 @@ def rename_edits(
     snapshot: Snapshot, moves: Mapping[str, str], open_paths: Collection[str], read: ReadText
 ) -> dict[str, list[Edit]]:
     """`moves` maps old paths to new ones. The edits are keyed by old path, and apply before."""
-    sources = set(open_paths)
+    sources, resolver = set(open_paths), Resolver(snapshot)
     for old in moves:
         sources |= {*notes_at_or_under(snapshot, old)}
-        sources |= notes_linking_near(snapshot, keys_of_file(snapshot, old), path_key(old))
+        sources |= notes_linking_near(snapshot, keys_of_file(resolver, old), path_key(old))
     edits = {}
     for source in sorted(sources):
         # Other tools' stores are only read.
         store = snapshot.layout.store_of(source)
         if (not store or store.format == "memls") and (text := read(source)) is not None:
-            edits[source] = sorted(set(_Rewriter(snapshot, moves, source, text).edits()))
+            edits[source] = sorted(set(_Rewriter(resolver, moves, source, text).edits()))
     return {source: found for source, found in edits.items() if found}
 
 
 class _Rewriter:
     def __init__(
-        self, snapshot: Snapshot, moves: Mapping[str, str], source: str, text: str
+        self, resolver: Resolver, moves: Mapping[str, str], source: str, text: str
     ) -> None:
-        self._snapshot = snapshot
-        self._resolver = Resolver(snapshot)
+        self._snapshot = resolver.snapshot
+        self._resolver = resolver
         self._moves = moves
         self._source = source
         self._text = text
@@ -62,8 +63,10 @@ class _Rewriter:
             if span is not None:
                 yield from self._edit(link.style, link.target, span)
         # A broken `supersedes` would bring the outdated note back.
-        for value in read_parts(self._text).frontmatter.items("supersedes", "superseded_by"):
-            if has_note_extension(value.text.partition("#")[0]):
+        for value in read_parts(self._text).frontmatter.items(*SUCCESSION_KEYS):
+            if name := wiki_target(value):
+                yield from self._edit("wiki", name.text, name.span)
+            elif has_note_extension(value.text.partition("#")[0]):
                 yield from self._edit("plain", value.text, value.span)
 
     def _edit(self, style: LinkStyle, target: str, span: Span) -> Iterator[Edit]:
@@ -122,7 +125,8 @@ class _Rewriter:
         new, key = self._moved(old), name_key(written.lstrip("/"))
         if new == old or not f"/{name_key(old)}".endswith(f"/{key}"):
             return written
-        names = new.removeprefix(self._resolver.disk.top_of(new)).lstrip("/").split("/")
+        top = self._resolver.disk.vault_of(new) or self._resolver.disk.top_of(new)
+        names = new.removeprefix(top).lstrip("/").split("/")
         namesakes = {note.path for note in notes_named(self._snapshot, last_name_key(new))} - {old}
         if f"/{name_key(new)}".endswith(f"/{key}") and not namesakes:
             return written

@@ -10,11 +10,15 @@ from memls_engine.graph.anchors import anchor_definition
 from memls_engine.graph.link_resolver import Resolution, Resolver
 from memls_engine.graph.links import links_into_file
 from memls_engine.index.links import visible_note_paths
+from memls_engine.index.nodes import nodes_by_slot
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.index.supersession import resolve_reference
 from memls_engine.notes.frontmatter.reading import read_parts
+from memls_engine.notes.lifecycle import named_notes
 from memls_engine.notes.link_places import PlacedLink, place_links
 from memls_engine.notes.model import Note, Span
 from memls_engine.notes.parsing import parse_note
+from memls_engine.notes.properties import SUCCESSION_KEYS
 from memls_engine.text.decoding import MAX_CHARACTERS
 from memls_engine.workspace.file_types import file_type
 
@@ -54,13 +58,12 @@ def definition(snapshot: Snapshot, path: str, text: str, line: int, column: int)
             node = anchor_definition(snapshot, path, anchor.target)
             return Jump(anchor.span, node.path, node.line) if node else None
     resolver = Resolver(snapshot, (path, buffer.note))
-    followed = _followed(resolver, path, buffer, line, column)
-    if followed := followed or _followed_succession(resolver, path, text, line, column):
+    if followed := _followed(resolver, path, buffer, line, column):
         origin, found = followed
         on_disk = resolver.disk.find(found.path) if found.path else None
         if found.path and (found.path == path or (on_disk and on_disk.kind == "file")):
             return Jump(origin, found.path, found.line)
-    return None
+    return _followed_succession(snapshot, path, text, line, column)
 
 
 def references(
@@ -108,14 +111,14 @@ def _followed(
 
 
 def _followed_succession(
-    resolver: Resolver, path: str, text: str, line: int, column: int
-) -> tuple[Span, Resolution] | None:
-    for value in read_parts(text).frontmatter.items("supersedes", "superseded_by"):
+    snapshot: Snapshot, path: str, text: str, line: int, column: int
+) -> Jump | None:
+    for value in read_parts(text).frontmatter.items(*SUCCESSION_KEYS):
         if _holds(value.span, line, column):
-            by_path = resolver.resolve(path, "plain", value.text)
-            return value.span, by_path if by_path.path else resolver.resolve(
-                path, "wiki", value.text
-            )
+            reference, *_ = named_notes(value.text)
+            slot = resolve_reference(snapshot.db, path, reference)
+            node = None if slot is None else nodes_by_slot(snapshot, [slot])[slot]
+            return Jump(value.span, node.path, node.line) if node else None
     return None
 
 
@@ -125,5 +128,7 @@ def _holds(span: Span, line: int, column: int) -> bool:
 
 @lru_cache(maxsize=4)
 def _parsed(path: str, text: str, store_format: str, personal: bool) -> Buffer:
+    if text.startswith("\ufeff#"):  # A space keeps both the heading and the client's columns.
+        text = f" {text[1:]}"
     note = parse_note(path, text, store_format, personal)
     return Buffer(note, place_links(text, note))

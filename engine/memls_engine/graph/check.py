@@ -6,7 +6,13 @@ from memls_engine.api.check import CheckProblem, CheckRequest, CheckResult
 from memls_engine.graph.anchors import saved_anchor_problems
 from memls_engine.graph.link_problems import link_problem
 from memls_engine.graph.link_resolver import Resolver
-from memls_engine.index.links import frontmatter_problems, saved_frontmatter, workspace_links
+from memls_engine.graph.link_successions import succession_problems
+from memls_engine.index.links import (
+    frontmatter_problems,
+    saved_frontmatter,
+    successions,
+    workspace_links,
+)
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.frontmatter.entries import quoted
 from memls_engine.notes.model import Problem
@@ -56,3 +62,8 @@ def _link_problems(snapshot: Snapshot, is_asked: Callable[[str], bool]) -> Itera
     for path, _, style, target, line in workspace_links(snapshot):
         if is_asked(path) and (problem := link_problem(resolver, path, style, target, line)):
             yield path, problem
+    for path, slot, reference in successions(snapshot):
+        if is_asked(path):
+            frontmatter = saved_frontmatter(snapshot, slot)
+            for problem in succession_problems(resolver, path, frontmatter, reference):
+                yield path, problem

@@ -1,6 +1,7 @@
 """Whether a link's target exists when the index doesn't have it: an image, a folder, a link."""
 
 import os
+import posixpath
 import unicodedata
 from typing import Literal, NamedTuple
 
@@ -22,11 +23,24 @@ class Disk:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._listings: dict[str, dict[str, os.DirEntry[str]]] = {}
+        self._is_vault: dict[str, bool] = {}
 
     def top_of(self, path: str) -> str:
         """`@store` for a path in a store; empty in the workspace."""
         store = self._layout.store_of(path)
         return f"@{store.name}" if store else ""
+
+    def vault_of(self, path: str) -> str | None:
+        """The folder of the Obsidian vault that holds a file, if any does."""
+        top, folder = self.top_of(path), path
+        while folder != top:
+            folder = posixpath.dirname(folder)
+            if folder not in self._is_vault:
+                marker = self.find(join(folder, ".obsidian"))
+                self._is_vault[folder] = marker is not None and marker.kind == "folder"
+            if self._is_vault[folder]:
+                return folder
+        return None
 
     def find(self, path: str) -> OnDisk | None:
         top = self.top_of(path)

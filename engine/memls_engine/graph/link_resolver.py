@@ -14,7 +14,7 @@ from memls_engine.index.projects import projects
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.destinations import BY_NAME, destination, last_name_key, name_key
 from memls_engine.notes.model import LinkStyle, Note
-from memls_engine.notes.names import has_note_extension
+from memls_engine.notes.names import has_note_extension, without_note_extension
 from memls_engine.workspace.file_types import NOTE_EXTENSIONS
 
 LinkState = Literal[
@@ -34,14 +34,19 @@ _SITE_ASSETS = ("static", "public")
 # GitHub serves these beside a repository's files.
 _REPOSITORY_PAGE = re.compile(
     r"(?:\.\./){2,}(?:issues|pulls?|wiki|releases|discussions|actions|commits?|compare|tree|blob)"
-    r"(?:/|$)"
+    r"(?:/|$)|\.\./(?:blob|raw|tree)/"
 )
 # ECMAScript's internal slots, TOML's tables and C++'s attributes are written in `[[ ]]` too.
 _NOTATION = re.compile(
     r"(?:Get|Set)?Prototype(?:Of)?|Get|Set|Call|Construct|Class|\w+Own\w+"
     r"|bin|bench|package|tool\.[\w.-]+|nodiscard|noreturn|fallthrough|maybe_unused|(?:un)?likely"
 )
-_ATTACHMENTS = "avif base bmp canvas gif jpeg jpg m4a mov mp3 mp4 ogg pdf png svg wav webm webp"
+_ATTACHMENTS = """
+    3gp avif base bmp canvas csv doc docx drawio epub excalidraw flac gif heic html ipynb jpeg jpg
+    json m4a mkv mov mp3 mp4 odp ods odt ogg ogv pdf png ppt pptx svg tif tiff txt wav webm webp
+    xls xlsx xml yaml yml zip
+"""
+_SERENA_GLOBAL = "global/"  # These memories are the user's, in a store that not everyone has.
 
 
 class Resolution(NamedTuple):
@@ -82,6 +87,9 @@ class Resolver:
             return Resolution("external")
         if not parsed.path:
             found = self._existing(source, None)
+        elif style == "memory" and parsed.path.startswith(_SERENA_GLOBAL):
+            found = self._existing(f"@serena/{without_note_extension(parsed.path)}.md", None)
+            found = found if found.slot is not None else Resolution("outside")
         elif style in BY_NAME:
             found = self._by_name(source, parsed.path)
         else:
@@ -100,7 +108,7 @@ class Resolver:
             if found := self._at(source, base, written.lstrip("/")):
                 return found
         # Obsidian shortens Markdown links to a file name too.
-        if ".obsidian" in self.disk.listing(self.disk.top_of(source)):
+        if self.disk.vault_of(source) is not None:
             return self._by_name(source, written)
         return Resolution("missing-file")
 
@@ -142,6 +150,7 @@ class Resolver:
         folder, top = posixpath.dirname(source), self.disk.top_of(source)
         if name.startswith(("./", "../")):
             return self._at(source, folder, name) or Resolution("missing-file")
+        top = self.disk.vault_of(source) or top
         if name.startswith("/") and (found := self._at(source, top, name.lstrip("/"))):
             return found
         key = name_key(name.lstrip("/"))

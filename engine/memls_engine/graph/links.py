@@ -8,6 +8,7 @@ from memls_engine.graph.link_resolver import LinkState, Resolution, Resolver
 from memls_engine.index.links import (
     SavedLink,
     indexed_file,
+    link_keys_ending_in,
     links_filed_under,
     links_in_file,
     names_of_note,
@@ -70,14 +71,14 @@ def links_into_file(resolver: Resolver, path: str) -> list[Resolved]:
     """Every saved link that leads to a file, whoever may see it."""
     return [
         (link, found)
-        for link in links_filed_under(resolver.snapshot, keys_of_file(resolver.snapshot, path))
+        for link in links_filed_under(resolver.snapshot, keys_of_file(resolver, path))
         if (found := resolver.resolve(link.path, link.style, link.target)).path == path
     ]
 
 
-def keys_of_file(snapshot: Snapshot, path: str) -> set[str]:
+def keys_of_file(resolver: Resolver, path: str) -> set[str]:
     """What links to a file can be filed under; see `backlink_key`."""
-    folder = posixpath.dirname(path)
+    snapshot, folder = resolver.snapshot, posixpath.dirname(path)
     paths = [path]
     if stem(path).lower() in ("readme", "index", "_index"):
         paths += [folder or ".", "/"]
@@ -85,4 +86,7 @@ def keys_of_file(snapshot: Snapshot, path: str) -> set[str]:
         paths += [posixpath.join(folder, name) for name in _RULE_FILES]
     file = indexed_file(snapshot, path)
     names = names_of_note(snapshot, file.root) if file else []
-    return {*map(path_key, paths), *map(last_name_key, [*paths, *names])}
+    keys = {*map(path_key, paths), *map(last_name_key, [*paths, *names])}
+    if resolver.disk.vault_of(path) is not None:  # A shortened link is filed under a wrong folder.
+        keys.update(link_keys_ending_in(snapshot, last_name_key(path)))
+    return keys

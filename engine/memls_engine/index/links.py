@@ -46,6 +46,26 @@ def links_filed_under(snapshot: Snapshot, keys: Collection[str]) -> list[SavedLi
     return _links(snapshot, _KEY_IS_ASKED, keys=json.dumps([*keys]))
 
 
+def link_keys_ending_in(snapshot: Snapshot, name_key: str) -> list[str]:
+    """The keys of links to a file of this name in any folder. Reads every key."""
+    rows = snapshot.db.execute(
+        """SELECT DISTINCT key FROM links WHERE key IS NOT NULL
+            AND replace(substr('/' || key, -length(?1)), ' ', '-') = ?1""",
+        (f"/{name_key}",),
+    )
+    return [key for (key,) in rows]
+
+
+def successions(snapshot: Snapshot) -> list[tuple[str, int, str]]:
+    """Each `supersedes` and `superseded_by` value, after its note's path and a slot in it."""
+    rows = snapshot.db.execute(
+        f"""SELECT path, slot, value FROM note_values
+            CROSS JOIN files ON files.id = {file_sql("slot")}
+            WHERE field IN ('supersedes', 'superseded_by')"""
+    )
+    return rows.fetchall()
+
+
 def workspace_links(snapshot: Snapshot) -> list[SavedLink]:
     """Every link of a workspace note that is not a URL."""
     return _links(snapshot, "links.key IS NOT NULL AND files.store = ''")

@@ -27,7 +27,7 @@ def note_rows(first_slot: int, path: str, note: Note) -> Rows:
         ],
         "links": [
             (first_slot + section, style, target, line, backlink_key(path, style, target))
-            for section, style, target, line, _, _ in note.links
+            for section, style, target, line, *_ in note.links
         ],
         "landmarks": [(first_slot + section, name, line) for section, name, line in note.landmarks],
         "problems": note.problems,

@@ -21,19 +21,24 @@ class Record(NamedTuple):
     standing: Standing
 
 
-def decision_record(path: str, sections: Sequence[Section]) -> Record | None:
-    """A numbered file is a record if its folder or name says so, or if it has a record's parts."""
+def decision_record(path: str, sections: Sequence[Section], has_status_key: bool) -> Record | None:
+    """A record has two of these: a number, a folder or name that says so, and a record's parts."""
     numbered = _NUMBERED.match(stem(path))
-    if not numbered:
+    in_place = not _FOLDERS.isdisjoint(path.lower().split("/")[:-1]) or (numbered and numbered[1])
+    if not numbered and not in_place:
         return None
     head = "\n".join(section.text[:_HEAD] for section in sections[:2])
     labelled = {label.lower(): text for label, text in reversed(_LABELLED.findall(head))}
     texts = {section.title.lower(): section.text for section in reversed(sections)}
     status = (texts.get("status") or labelled.get("status", ""))[:_HEAD]
 
-    in_place = numbered[1] or not _FOLDERS.isdisjoint(path.lower().split("/")[:-1])
-    has_parts = status and any(title.startswith("decision") for title in texts)
-    if not in_place and not has_parts:
+    if in_place:
+        is_record = bool(numbered or status or has_status_key)
+    else:  # adr-tools writes to whichever folder `.adr-dir` names.
+        as_adr_tools = "status" in texts and "date" in labelled
+        has_decision = any(title.startswith("decision") for title in texts)
+        is_record = as_adr_tools or bool(status and has_decision)
+    if not is_record:
         return None
     days = readings(labelled.get("date") or texts.get("date", ""))
     return Record(days[0].day if len(days) == 1 else None, _standing(status))

@@ -11,7 +11,8 @@ from memls_engine.notes.mentions import mentioned_names
 from memls_engine.notes.model import Landmark, Link, Section
 from memls_engine.notes.slugs import Slugger, slug
 
-_CUSTOM_ID = re.compile(r"\{:? ?#([^\s{}]+) ?\}$")
+# `{#id}`, or MDX's `{/* #id */}` and `{/*id*/}`, whose stars the parser takes for emphasis.
+_CUSTOM_ID = re.compile(r"\{(?::? ?#([^\s{}]+) ?|/\*? ?#?([\w-]+) ?\*?/)\}$")
 
 
 class Body(NamedTuple):
@@ -43,6 +44,7 @@ def parse_body(text: str, first_line: int, note_format: str = "markdown") -> Bod
         found += extensions.memory_links()
     elif note_format == "claude":
         found += extensions.imports()
+    found = extensions.outside_formulas(found)
     lines = _Lines(outline.source, first_line)
     links = [
         Link(bisect_right(starts, start), style, target, lines.at(start), (start, end), label)
@@ -120,5 +122,5 @@ def _custom_ids(headings: list[Heading]) -> list[tuple[int, str]]:
     ids = []
     for heading in headings:
         if heading.text.endswith("}") and (match := _CUSTOM_ID.search(heading.text)):
-            ids += [(heading.start, match[1]), (heading.start, slug(_title(heading)))]
+            ids += [(heading.start, name) for name in (match[1] or match[2], slug(_title(heading)))]
     return ids

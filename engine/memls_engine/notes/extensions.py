@@ -14,6 +14,11 @@ _URL_IN_BRACKETS = re.compile(r" ?(?:\(|（)https?://".encode())
 _TAG = re.compile(rb"#(?<!\S#)(?<!\]: #)(?!\d++\W)[A-Za-z0-9_\x80-\xff][\w/\x80-\xff-]{0,200}")
 _BLOCK_ID = re.compile(rb"\^(?<!\S\^)[A-Za-z0-9-]+(?=[ \t]*$)", re.MULTILINE)
 _IMPORT = re.compile(rb"@(?<![^\s(]@)([\w.~/\x80-\xff-]{0,500}[\w\x80-\xff])")
+# TeX between dollar signs, which prices such as `$5 or $6` are not.
+_FORMULA = (
+    rb"\$(?<![\w\\$]\$)(?:\$(?:[^$\n]|\n(?!\n)){1,5000}+\$\$"
+    rb"|[^\s\d$`][^$`\n]{0,500}+(?<!\s)\$(?![\w{]))"
+)
 
 _HTML_TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<([A-Za-z][\w.-]*+)\s[^<>]*+>", re.DOTALL)
 _HTML_ATTRIBUTE = re.compile(
@@ -66,6 +71,18 @@ class Extensions:
             for element, attribute, value, start, end in self._html_attributes
             if (element, attribute) in ((b"a", b"href"), (b"img", b"src"))
         ]
+
+    def outside_formulas(self, links: list[FoundLink]) -> list[FoundLink]:
+        """In `$f[i](x)$` the brackets are mathematics."""
+        if b"$" not in self._source or all("://" in link.target for link in links):
+            return links
+        formulas = [match.span() for match in self._in_prose(re.compile(_FORMULA), b"$")]
+
+        def is_outside(link: FoundLink) -> bool:
+            before = bisect_right(formulas, (link.start,))
+            return not before or formulas[before - 1][1] < link.end
+
+        return [*filter(is_outside, links)]
 
     def tags(self) -> list[str]:
         tags = []

@@ -22,7 +22,7 @@ _UPDATED = ("updated", "updated_at", "modified", "lastmod", "last_modified", "la
 def note_fields(path: str, origin: Origin, parts: Parts, body: Body) -> Fields:
     """Warnings about values go to the frontmatter's `problems`."""
     keys = parts.frontmatter
-    record = decision_record(path, body.sections)
+    record = decision_record(path, body.sections, has_status_key=bool(keys.last("status")))
     quiet = is_loaded_on_request(keys, origin) or is_boilerplate(origin, parts.body)
     tags = _distinct([*_tags(keys), *body.tags]) if keys or body.tags else ()
     fields = Fields(

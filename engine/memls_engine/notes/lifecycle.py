@@ -31,7 +31,7 @@ class Standing(NamedTuple):
 
 def standing(keys: Frontmatter) -> Standing:
     statuses = ["archived"] if keys.is_true("archived") else ["active"]
-    successors = _named_notes(keys, "superseded_by", "superceded_by")
+    successors = _notes_under(keys, "superseded_by", "superceded_by")
     for entry in keys.all("status"):
         text = entry_text(entry)
         if text.startswith("{"):  # A template's placeholder.
@@ -45,7 +45,7 @@ def standing(keys: Frontmatter) -> Standing:
             successors += references_in(text)
     if successors:
         statuses.append("superseded")
-    predecessors = _named_notes(keys, "supersedes", "supercedes")
+    predecessors = _notes_under(keys, "supersedes", "supercedes")
     return Standing(max(statuses, key=STATUSES.index), predecessors, successors)
 
 
@@ -58,11 +58,16 @@ def references_in(text: str) -> tuple[str, ...]:
     return tuple(linked or [f"ADR-{number}" for *_, number in found])
 
 
-def _named_notes(keys: Frontmatter, *names: str) -> tuple[str, ...]:
+def named_notes(value: str) -> tuple[str, ...]:
+    """What one value of `supersedes` or `superseded_by` names: its links, else itself."""
+    return (value.startswith("[") and references_in(value)) or (value,)
+
+
+def _notes_under(keys: Frontmatter, *names: str) -> tuple[str, ...]:
     named: list[str] = []
     for value in keys.items(*names):
         if value.text.lower() not in _NO_VALUE:
-            named += (value.text.startswith("[") and references_in(value.text)) or [value.text]
+            named += named_notes(value.text)
     return tuple(named)
 
 

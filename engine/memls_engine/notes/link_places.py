@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from memls_engine.notes.frontmatter.entries import value_at
 from memls_engine.notes.frontmatter.fences import find_block
 from memls_engine.notes.markdown import definitions, label_key
 from memls_engine.notes.model import Link, Note, Span
@@ -23,18 +24,35 @@ class PlacedLink(NamedTuple):
 
 def place_links(text: str, note: Note) -> list[PlacedLink]:
     """`note` must be the parse of `text`."""
+    in_body = [link for link in note.links if link.in_frontmatter is None]
+    return _place_properties(text, note.links) + _place_in_body(text, in_body)
+
+
+def _place_properties(text: str, links: Iterable[Link]) -> list[PlacedLink]:
+    spans = [(link, span) for link in links if (span := link.in_frontmatter)]
+    lines = text.split("\n") if spans else []
+    placed = []
+    for link, whole in spans:
+        target = value_at(link.target, whole.line, whole.column + len("[[")).span
+        # Escapes or line breaks in the value leave no stretch that could be replaced.
+        is_as_written = lines[whole.line - 1].startswith(link.target, target.column)
+        placed.append(PlacedLink(link, whole, target if is_as_written else None))
+    return placed
+
+
+def _place_in_body(text: str, links: list[Link]) -> list[PlacedLink]:
     block = find_block(text)
     body_start = block.body_start if block else 0
     source = text[body_start:].encode()
-    defined = definitions(text[body_start:]) if any(link.label for link in note.links) else {}
+    defined = definitions(text[body_start:]) if any(link.label for link in links) else {}
     in_definition = {
         label: _address(_AFTER_LABEL, source, *where) for label, where in defined.items()
     }
     targets = [
         in_definition.get(label_key(link.label)) if link.label else _target(source, link)
-        for link in note.links
+        for link in links
     ]
-    ranges = [*(link.source for link in note.links), *filter(None, targets)]
+    ranges = [*(link.source for link in links), *filter(None, targets)]
     first_line = text.count("\n", 0, body_start) + 1
     at = _positions(source, first_line, {offset for pair in ranges for offset in pair})
 
@@ -43,7 +61,7 @@ def place_links(text: str, note: Note) -> list[PlacedLink]:
 
     return [
         PlacedLink(link, span(link.source), span(target) if target else None)
-        for link, target in zip(note.links, targets, strict=True)
+        for link, target in zip(links, targets, strict=True)
     ]
 
 

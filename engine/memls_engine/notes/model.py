@@ -43,6 +43,7 @@ class Link(NamedTuple):
     line: int
     source: tuple[int, int]  # The whole link in UTF-8 bytes of the body; see `link_places`.
     label: str = ""  # Of a reference link.
+    in_frontmatter: Span | None = None  # Stands in for `source`.
 
 
 class Landmark(NamedTuple):

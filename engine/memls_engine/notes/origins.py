@@ -54,6 +54,8 @@ _GENERATED = re.compile(
     r"(?![^>]{0,40}(?:toc|contents))"
 )
 _HEAD = 400
+_MEMEX_ID = r"[0-9A-Za-z]{26}"
+_TEST_FOLDERS = {"test", "tests", "__tests__"}
 
 
 class Origin(NamedTuple):
@@ -81,6 +83,13 @@ def origin_of(path: str, store_format: str, personal: bool) -> Origin:
     return Origin("markdown", without_note_extension(path), "", personal)
 
 
+def with_own_id(origin: Origin, own_id: str) -> Origin:
+    """open-memex's `memoryDir` may be any folder, so its notes are known by their file names."""
+    if origin.format in ("markdown", "memls") and own_id == stem(origin.name):
+        return origin._replace(format="open-memex") if re.fullmatch(_MEMEX_ID, own_id) else origin
+    return origin
+
+
 def default_kind(origin: Origin) -> str:
     if origin.is_rule:
         return "preference"
@@ -99,5 +108,11 @@ def is_boilerplate(origin: Origin, body: str) -> bool:
     return bool(
         _BOILERPLATE_NAME.fullmatch(name)
         or not _BOILERPLATE_FOLDERS.isdisjoint(map(str.lower, folders))
+        or _is_test_sample(folders, name)
         or ("generated" in head and _GENERATED.search(head))
     )
+
+
+def _is_test_sample(folders: list[str], name: str) -> bool:
+    """Deep in a test suite Markdown is input. At its top, or in a README, it is about the tests."""
+    return not _TEST_FOLDERS.isdisjoint(map(str.lower, folders[:-1])) and name.lower() != "readme"

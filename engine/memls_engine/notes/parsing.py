@@ -7,7 +7,8 @@ from memls_engine.notes.fields import note_fields
 from memls_engine.notes.frontmatter.reading import read_parts
 from memls_engine.notes.model import Note, Section
 from memls_engine.notes.names import fold_name
-from memls_engine.notes.origins import origin_of
+from memls_engine.notes.origins import origin_of, with_own_id
+from memls_engine.notes.properties import property_links
 
 MAX_PROBLEMS = 20
 
@@ -17,8 +18,10 @@ def parse_note(path: str, text: str, store_format: str = "", personal: bool = Fa
 
     Raises `UnreadableError` only for too many headings.
     """
-    origin = origin_of(path, store_format, personal)
     parts = read_parts(text)
+    origin = origin_of(path, store_format, personal)
+    if own_id := parts.frontmatter.text("id"):
+        origin = with_own_id(origin, own_id)
     body = parse_body(parts.body, parts.body_line, origin.format)
     fields = note_fields(path, origin, parts, body)
     root, *others = body.sections
@@ -29,7 +32,7 @@ def parse_note(path: str, text: str, store_format: str = "", personal: bool = Fa
         frontmatter=parts.block.text.removesuffix("\n") if parts.block else "",
         sections=sections,
         lead=_lead(sections),
-        links=body.links,
+        links=(*property_links(parts.frontmatter), *body.links) if parts.block else body.links,
         problems=tuple(problems[:MAX_PROBLEMS]),
         landmarks=body.landmarks,
     )

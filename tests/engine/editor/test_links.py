@@ -34,6 +34,8 @@ def test_definition(snapshot):
         "[x](#un$0saved)\n\n# Unsaved": ("new.md", 3),
         "---\nabout: oven.py::he$0at\n---\n": ("oven.py", 2),
         "---\nsupersedes: bak$0ery.md#fuses\n---\n": ("bakery.md", 3),
+        '---\nsupersedes: "[[bak$0ery]]"\n---\n': ("bakery.md", 1),
+        '---\nup:\n- "[[bakery#Fu$0ses|x]]"\n---\n': ("bakery.md", 3),
         "[x](go$0ne.md)": None,
         "[x](im$0g)": None,
         "[x](../ou$0tside.md)": None,
@@ -155,3 +157,30 @@ def test_a_wiki_link_to_the_top_folder_is_not_caught_by_a_nearer_namesake(projec
 def test_renaming_a_source_file(project):
     files = {"a.md": "[x](src/a.py#L1) [y](src/a.py:1)", "src/a.py": "x = 1\n"}
     assert renamed(project, files, {"src/a.py": "b.py"}) == {"a.md": "[x](b.py#L1) [y](b.py:1)"}
+
+
+def test_links_in_frontmatter_follow_a_rename(project):
+    text = '---\nup: "[[{0}|x]]"\nday: "[[2025-03-04]]"\nsupersedes: "[[{0}]]"\n---\n[[{0}]]'
+    files = {"a.md": text.format("old"), "old.md": ""}
+    assert renamed(project, files, {"old.md": "new.md"}) == {"a.md": text.format("new")}
+
+
+def test_shortened_links_in_a_vault_follow_a_rename(project):
+    files = {"v/.obsidian/app.json": "", "v/a/n.md": "[x](My%20old.md)", "v/b/My old.md": ""}
+    files["v/a/m.md"] = "[[b/My old]]"
+    assert renamed(project, files, {"v/b/My old.md": "v/c/new.md"}) == {
+        "v/a/m.md": "[[c/new]]",
+        "v/a/n.md": "[x](new.md)",
+    }
+
+
+def test_a_succession_that_names_no_note_is_flagged_in_the_buffer(snapshot):
+    text = "---\nsupersedes: bakery.md\nsuperseded_by: gone.md\n---\n"
+    (found,) = diagnostics(snapshot, "new.md", text)
+    assert (found.code, found.span.line) == ("broken-link", 3)
+
+
+def test_a_buffer_may_start_with_a_byte_order_mark(snapshot):
+    (found,) = diagnostics(snapshot, "new.md", "\ufeff---\ndate: soon\n---\n")
+    assert (found.code, found.span.line) == ("frontmatter", 2)
+    assert diagnostics(snapshot, "new.md", "\ufeff# Fuses\n[x](#fuses)") == []

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from memls_engine.errors import UsageError
-from tests.support import ask
+from tests.support import Project, ask
 
 TROUBLED = """
 === docs/a.md
@@ -76,3 +76,68 @@ def test_the_command_fails_only_when_there_are_problems(project):
     assert done.returncode == 1
     assert [problem["line"] for problem in json.loads(done.stdout)["problems"]] == [3]
     assert project.write({"b.md": ""}).json("check")["problems"] == []
+
+
+def test_a_succession_that_names_no_note_is_a_broken_link(project):
+    project.write("""
+        === a.md
+        ---
+        title: gone.md
+        supersedes:
+          - old.md
+          - gone.md
+          - never.md
+          - "@personal/mine.md"
+        ---
+        === old.md
+        === never.md
+        ---
+        recall: never
+        ---
+        === doc/adr/0001-a.md
+        ---
+        status: superseded by ADR-0009
+        ---
+        === doc/adr/0002-b.md
+        ## Status
+        Superseded by [3](0003-c.md)
+        """)
+    assert problems(project.workspace()) == [
+        "a.md:5 broken-link",
+        "doc/adr/0001-a.md:2 broken-link",
+        "doc/adr/0002-b.md:2 broken-link",
+    ]
+
+
+def test_other_tools_ways_to_link_get_no_false_warning(project):
+    project.write("""
+        === vault/.obsidian/app.json
+        === vault/b/Deep Note.md
+        === vault/a/short.md
+        [x](Deep%20Note.md) [y](b/Deep%20Note.md) ![](plan.png) [[costs.xlsx]]
+        === maths.md
+        $f[i](x)$ and
+
+        $$
+        [[a b]] g[j](y)
+        $$
+        === page.mdx
+        # One {/* #first */}
+        # Two {/*second*/}
+        [a](#first) [b](#second)
+        === .github/PULL_REQUEST_TEMPLATE.md
+        [Guide](../blob/main/CONTRIBUTING.md)
+        === .serena/memories/a.md
+        See `mem:global/style`.
+        === prices.md
+        From $5 for [one](gone.md), in US$ too.
+        Set $HOME, [then](gone.md) $PATH, $A/[then](lost.md)/$B.
+        """)
+    assert problems(project.workspace()) == [f"prices.md:{n} broken-link" for n in (1, 2, 2)]
+
+
+def test_a_serena_memory_links_to_a_global_one(project, home):
+    Project(home).write({".serena/memories/global/style.md": "Tabs."})
+    workspace = project.write({".serena/memories/a.md": "`mem:global/style`"}).workspace()
+    (edge,) = ask(workspace, "show", id="@serena/global/style.md")["edges"]
+    assert (edge["from"], edge["relation"]) == (".serena/memories/a.md", "links-to")

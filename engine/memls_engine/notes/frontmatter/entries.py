@@ -88,6 +88,11 @@ class Frontmatter:
     def __bool__(self) -> bool:
         return bool(self._by_key)
 
+    def entries(self) -> list[Entry]:
+        """Those at the top level, in the order of their lines."""
+        found = (entry for entries in self._by_key.values() for entry in entries)
+        return sorted(found, key=lambda entry: entry.line)
+
     def all(self, *keys: str) -> list[Entry]:
         """The entries that have a value, a repeated key's too."""
         return [

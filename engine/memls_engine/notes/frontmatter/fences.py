@@ -3,7 +3,10 @@
 import re
 from typing import Literal, NamedTuple
 
-_OPENING = re.compile(r"\s*?^(-{3,}|\+{3})(?:ya?ml|toml|json)?[ \t]*(?:\n|\Z)", re.MULTILINE)
+# An editor's buffer may still have the file's byte order mark.
+_OPENING = re.compile(
+    r"(?:\ufeff|\ufeff?\s*?^)(-{3,}|\+{3})(?:ya?ml|toml|json)?[ \t]*(?:\n|\Z)", re.MULTILINE
+)
 _CLOSING = {
     "-": re.compile(r"^(?:-{3,}|\.{3})[ \t]*(?:\n|\Z)", re.MULTILINE),
     "+": re.compile(r"^\+{3}[ \t]*(?:\n|\Z)", re.MULTILINE),

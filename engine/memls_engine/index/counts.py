@@ -59,8 +59,7 @@ def parser_problems(snapshot: Snapshot) -> list[ProblemRow]:
     rows = snapshot.db.execute(
         f"""SELECT problems.code, files.path, problems.line, problems.message FROM problems
             CROSS JOIN files ON files.id = {file_sql("problems.slot")}
-            LEFT JOIN notes ON notes.slot = {root_sql("problems.slot")}
-            WHERE notes.slot IS NULL OR {snapshot.viewer.sees()}
+            WHERE {snapshot.viewer.sees_node(root_sql("problems.slot"))}
             ORDER BY files.path, problems.slot""",
         snapshot.viewer.parameters,
     )

@@ -4,6 +4,7 @@
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
@@ -31,7 +32,7 @@ def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     As in `.gitignore`, a pattern without `/` applies at any depth, a folder stands for all that
     is in it, and `!pattern` takes back an earlier match. `{a,b}` gives alternatives.
     """
-    return _matcher(tuple(patterns))
+    return _matcher(tuple(map(_composed, patterns)))
 
 
 @lru_cache(maxsize=1024)
@@ -42,12 +43,18 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     ]
 
     def matches(path: str) -> bool:
+        path = _composed(path)
         for verdict, regex in last_first:
             if regex.match(path):
                 return verdict
         return False
 
     return matches
+
+
+def _composed(text: str) -> str:
+    """macOS tools often save `é` in a name as two characters, and a keyboard gives one."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def _path_regex(pattern: str) -> str:

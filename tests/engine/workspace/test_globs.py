@@ -51,3 +51,8 @@ def test_a_pattern_that_invites_backtracking_still_ends(pattern):
 def test_any_text_is_a_pattern_that_matches_itself(text):
     path = f"x{text}x"
     assert matcher([path])(path)
+
+
+def test_accents_match_however_they_are_composed():
+    assert matcher(["caf\u00e9/**"])("cafe\u0301/a.md")
+    assert matcher(["cafe\u0301"])("caf\u00e9/a.md")

@@ -189,8 +189,8 @@ def test_a_trivial_twin_is_not_taken_for_a_move(project):
 
 def test_a_retired_note_is_no_problem(project):
     note = anchored(project)
-    ask(project.workspace(), "remember", text="The pool is gone.", supersedes=note)
     project.write({"src/pool.py": "", "n.md": "---\nabout: gone\nstatus: archived\n---\n"})
+    ask(project.workspace(), "remember", text="The pool is gone.", supersedes=note)
     assert problems(project) == []
 
 

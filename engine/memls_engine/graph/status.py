@@ -33,7 +33,7 @@ def status(snapshot: Snapshot, reveal_hidden: bool) -> StatusResult:
         projects=project_statuses(snapshot, files, skipped, attempt),
         indexed_at=local_time(seconds) if (seconds := indexed_at(snapshot)) else None,
         last_attempt=attempt,
-        warnings=layout.settings.warnings + _missing_stores(layout),
+        warnings=layout.warnings() + _missing_stores(layout),
         stale=snapshot.stale,
     )
 

@@ -19,6 +19,11 @@ from memls_engine.workspace.stores import PERSONAL, Store, find_stores
 MEMORIES = ".memories"
 
 _OUTSIDE = "outside the workspace"
+# Git itself says nothing when `core.hooksPath` leads nowhere.
+_STRANDED_HOOK = (
+    "no Git hook runs in this repository, not even your own, because core.hooksPath names a folder"
+    " that has moved or gone; run `memls hook install` or `memls hook remove`"
+)
 
 
 class Layout(NamedTuple):
@@ -74,6 +79,12 @@ class Layout(NamedTuple):
                 rank = 0 if store.name == PERSONAL else 2
                 claims.append((len(inside), rank, f"@{store.name}/{inside}".rstrip("/")))
         return min(claims)[2] if claims else None
+
+    def warnings(self) -> tuple[str, ...]:
+        """What is amiss in the settings, and in the repository as it is now."""
+        repository = self.root and enclosing_repository(self.root)
+        is_stranded = repository and repository.has_stranded_hook()
+        return (*self.settings.warnings, *([_STRANDED_HOOK] if is_stranded else []))
 
     def synonym_paths(self) -> list[str]:
         """The index paths where a `synonyms.txt` may be, for `read`."""

@@ -8,6 +8,10 @@ from typing import NamedTuple
 from memls_engine.workspace import places
 from memls_engine.workspace.disk import read_optional, real
 
+HOOK_FOLDER = "memls-hooks"
+
+_HOOK_SETTING = rf'(?im)^[ \t]*+hooksPath *= *"?(.*/{HOOK_FOLDER})"?\s*$'
+
 
 class Repository(NamedTuple):
     top: Path  # The work tree.
@@ -19,6 +23,12 @@ class Repository(NamedTuple):
 
     def ignores_case(self) -> bool:
         return bool(re.search(r"(?i)\signorecase *= *true", self.config_text()))
+
+    def has_stranded_hook(self) -> bool:
+        """Whether `core.hooksPath` names the commit hook's folder where it no longer is."""
+        config = self.config_text()
+        found = HOOK_FOLDER in config and re.search(_HOOK_SETTING, config)
+        return bool(found and not os.path.isdir(re.sub(r"\\(.)", r"\1", found[1])))
 
     def origin_url(self) -> str | None:
         section = self.config_text().partition('[remote "origin"]')[2].partition("\n[")[0]

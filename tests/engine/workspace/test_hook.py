@@ -156,11 +156,14 @@ def test_a_deleted_folder_is_missing_and_loses_no_old_value(repo):
     assert repo.git("config", "core.hooksPath") == ".husky/_"
 
 
-def test_a_moved_repository_is_repaired_by_install(repo, tmp_path):
+def test_a_moved_repository_gets_a_warning_and_is_repaired_by_install(repo, tmp_path):
     hook(repo, "install")
+    assert repo.json("status")["warnings"] == []
     moved = Project(repo.root.rename(tmp_path / "moved"))
     assert hook(moved, "status")["state"] == "missing"
-    assert hook(moved, "install")["state"] == "enabled"
+    assert "no Git hook runs" in moved.json("status")["warnings"][0]
+    repaired = moved.run("hook", "install")
+    assert repaired.stdout.startswith("enabled") and repaired.stderr == ""
     hook(moved, "remove")
     assert "ooksPath" not in (moved.root / ".git/config").read_text()
 

@@ -10,13 +10,12 @@ from memls_engine.api.times import local_time
 from memls_engine.workspace.disk import printable, read_optional, real
 from memls_engine.workspace.git_command import config_entries, run_git
 from memls_engine.workspace.hook.scripts import LAST_RUN, hook_scripts, is_unedited, python_of
-from memls_engine.workspace.repository import Repository
+from memls_engine.workspace.repository import HOOK_FOLDER, Repository
 
 HOOKS_PATH = "core.hooksPath"
 # In Git's settings rather than the folder, so that deleting the folder doesn't lose it.
 SAVED_PATH = "memls.previousHooksPath"
 
-_FOLDER_NAME = "memls-hooks"
 _LITTER = (LAST_RUN, ".DS_Store", "Thumbs.db")
 _REPAIR = "`memls hook install` repairs it"
 
@@ -30,7 +29,7 @@ class HookSetup(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        return self.repository.common_dir / _FOLDER_NAME
+        return self.repository.common_dir / HOOK_FOLDER
 
     @property
     def own_folder(self) -> Path:
@@ -101,7 +100,7 @@ def read_setup(repository: Repository) -> HookSetup:
 
 def is_managed(hooks_path: str | None) -> bool:
     """Whether a value names our folder, wherever the repository was at the time."""
-    return hooks_path is not None and Path(hooks_path).name == _FOLDER_NAME
+    return hooks_path is not None and Path(hooks_path).name == HOOK_FOLDER
 
 
 def listed(files: list[Path]) -> str:

@@ -89,7 +89,7 @@ class Workspace:
     def notices(self) -> tuple[str, ...]:
         """What the user should know about how this workspace is served."""
         notice = self.database.folder.notice
-        return (*self.layout.settings.warnings, *([notice] if notice else []))
+        return (*self.layout.warnings(), *([notice] if notice else []))
 
     @property
     def layout(self) -> Layout:

@@ -21,8 +21,10 @@ _UP_TO_BODY = re.compile(rb"[\w\s]*[={]")
 _XML_TAGS = re.compile(r"</?(?:summary|remarks|para)>")
 _DOCSTRING = re.compile(r"[a-zA-Z]*(\"\"\"|'''|\"|')(.*)\1", re.DOTALL)
 _BOILERPLATE = re.compile(
-    r"copyright|spdx-|licen[cs]ed? |^!|-\*-|^<reference|^(?:eslint|@ts-|go:|frozen_string)", re.I
+    r"copyright|spdx-|@license|licensed (?:under|to)|!/|-\*-|<reference|eslint|@ts-|go:|frozen_",
+    re.IGNORECASE,
 )
+_LICENCE = re.compile(r"copyright|warranty|spdx-|licensed under|public license", re.IGNORECASE)
 
 
 class Describer:
@@ -56,11 +58,11 @@ class Describer:
             if not node.is_extra or node.id in self._used_comments:
                 break
             if opening and node.start_point[0] > _last_row(opening[-1]) + 1:
-                if doc := self._comment_text(opening):
+                if doc := self._unless_licence(opening):
                     return doc
                 opening = []
             opening.append(node)
-        return self._comment_text(opening)
+        return self._unless_licence(opening)
 
     def identifiers(self, definition: Definition) -> str:
         words = dict.fromkeys(b" ".join(self._bodies[definition]).split())
@@ -97,7 +99,7 @@ class Describer:
         text = self._syntax.source[start:end].decode(errors="ignore")
         if "\n" in text:
             text = _one_line(text if body or text.endswith((";", ")")) else text.partition("\n")[0])
-        return text.rstrip(" :;={")[:MAX_SIGNATURE]
+        return text.rstrip(" \t\\:;={")[:MAX_SIGNATURE]
 
     def _after_decorators(self, node: Node) -> int:
         if not self._syntax.source.startswith(b"@", node.start_byte):
@@ -131,7 +133,11 @@ class Describer:
             return ""
         lines = "\n".join(self._syntax.text(node).rstrip() for node in comments)[: 2 * MAX_DOC]
         text = _XML_TAGS.sub("", _COMMENT_MARKS.sub("", lines)).strip()
-        return "" if _BOILERPLATE.search(text[:40]) else text[:MAX_DOC]
+        return "" if _BOILERPLATE.match(text) else text[:MAX_DOC]
+
+    def _unless_licence(self, comments: list[Node]) -> str:
+        text = self._comment_text(comments)
+        return "" if _LICENCE.search(text) else text
 
     def _docstring(self, node: Node) -> str:
         quoted = _DOCSTRING.fullmatch(self._syntax.text(node))
@@ -165,8 +171,9 @@ def _body(node: Node) -> Node | None:
 
 
 def _one_line(header: str) -> str:
-    lines = (line.split(" # ")[0].split(" // ")[0].strip() for line in header.split("\n"))
-    joined = " ".join(line for line in lines if not line.startswith(("# ", "//", "/*", "* ", "*/")))
+    first, *rest = (line.split(" # ")[0].split(" // ")[0].strip() for line in header.split("\n"))
+    code = (line for line in rest if not line.startswith(("# ", "//", "/*", "* ", "*/")))
+    joined = " ".join([first, *code])
     return joined.replace("( ", "(").replace(", )", ")").replace(" )", ")")
 
 

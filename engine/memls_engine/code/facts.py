@@ -6,6 +6,7 @@ then steps. After `import {Pool} from "./db"; const pool = new Pool()`, the call
 """
 
 import marshal
+import zlib
 from typing import Any, NamedTuple
 
 Trail = tuple[Any, ...]
@@ -94,10 +95,10 @@ class Facts(NamedTuple):
     @classmethod
     def pack(cls, interface: Declarations, private: Declarations, uses: list[Use]) -> "Facts":
         # Format 2 shares no objects, so that equal interfaces are equal bytes.
-        return cls(marshal.dumps(interface, 2), marshal.dumps((private, uses), 4))
+        return cls(marshal.dumps(interface, 2), zlib.compress(marshal.dumps((private, uses), 2), 1))
 
     def unpack(self) -> tuple[Declarations, list[Use]]:
-        private, uses = marshal.loads(self.body)
+        private, uses = marshal.loads(zlib.decompress(self.body))
         return unpack_interface(self.interface) | private, uses
 
 

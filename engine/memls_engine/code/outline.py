@@ -139,6 +139,8 @@ class Outline:
     def _add(self, kind: str, node: Node, name: Node | None, around: _Open) -> Definition:
         qualifier, text = self._naming(kind, node, name)
         owner_key = _joined(around.owner.key, qualifier) if qualifier else around.owner.key
+        if kind == "assigned" and not qualifier:  # An export, wherever it is written.
+            owner_key = ""
         key, depth = _joined(owner_key, text), around.owner.depth + 1
         if kind == "owner":
             return Definition(text, key, kind, owner_key, depth)

@@ -109,7 +109,7 @@ def _write(db: sqlite3.Connection, root: int, links: Links) -> None:
     db.executemany(
         "INSERT INTO code_edges VALUES (?, ?, ?, ?, ?, ?)",
         [
-            (slot, *edge, len(lines), " ".join(map(str, _evidence(lines))))
+            (slot, *edge, len(lines), _written(lines))
             for slot, (edge, lines) in zip(slots, edges, strict=False)
         ],
     )
@@ -129,6 +129,10 @@ def _write(db: sqlite3.Connection, root: int, links: Links) -> None:
 
 def _evidence(lines: list[int]) -> tuple[int, ...]:
     return tuple(lines if len(lines) == 1 else sorted(set(lines))[:MAX_EVIDENCE])
+
+
+def _written(lines: list[int]) -> str:
+    return str(lines[0]) if len(lines) == 1 else " ".join(map(str, _evidence(lines)))
 
 
 def _hashes(keys: Iterable[str]) -> list[int]:

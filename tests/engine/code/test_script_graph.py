@@ -147,7 +147,7 @@ def test_imports_exports_and_references(graph):
 def test_commonjs(graph):
     found = graph("""
         === one.js
-        module.exports = class Pool { drain() {} };
+        var own = module.exports = class Pool { drain() {} };
         === two.js
         function pad() {}
         module.exports = { pad, trim() {} };

@@ -62,6 +62,7 @@ SAMPLES = {
         Pool.prototype.acquire = function (timeout) { var waiting = this.grow(); };
         Pool.prototype.grow = function () {};
         exports.open = () => {};
+        for (let i = 0; i < 3; i++) { const spare = new Pool(); }
         """,
         "api variable, api.get method, api.admin.purge method, Pool function,"
         " Pool.acquire method, Pool.grow method, open function",

@@ -13,6 +13,7 @@ from memls_engine.code.linking.values import Kind, Value
 from memls_engine.code.model import symbol_id
 
 _REASONS = {Kind.NO_MEMBER: "unknown-member", Kind.NO_MODULE: "missing-import"}
+_ANNOTATIONS = ("typing", "typing_extensions")  # `Optional` is syntax in all but name.
 _TO_MODULES = ("imports", "exports")
 
 
@@ -27,20 +28,29 @@ def link(sources: Sources, path: str, packed: Facts) -> Links:
     declarations, uses = packed.unpack()
     resolver = Resolver(sources, path, declarations)
     links = Links(defaultdict(list), defaultdict(list))
+    outcomes: dict[tuple[str, Trail, str], tuple[str | None, str]] = {}
     for source, relation, trail, text, reason, lines in uses:
-        if relation == "references":
-            target = _referenced(resolver, trail)
-        else:
-            value = resolver.resolve(trail)
-            to_module = relation in _TO_MODULES
-            if value.kind is Kind.MODULE and not to_module:
-                value = resolver.whole_export(value)
-            target = node_id(value, modules=to_module)
-            if target is None and reason and (reason := _reason(relation, reason, value)):
-                links.unresolved[source, relation, reason, text] += lines
-        if target and (relation == "calls" or target != symbol_id(path, source)):
+        question = relation, trail, reason
+        if question not in outcomes:
+            outcomes[question] = _outcome(resolver, *question)
+        target, reason = outcomes[question]
+        if reason:
+            links.unresolved[source, relation, reason, text] += lines
+        elif target and (relation == "calls" or target != symbol_id(path, source)):
             links.edges[source, target, relation] += lines
     return links
+
+
+def _outcome(
+    resolver: Resolver, relation: str, trail: Trail, reason: str
+) -> tuple[str | None, str]:
+    """The target, or else the reason to report."""
+    if relation == "references":
+        return _referenced(resolver, trail), ""
+    value = resolver.resolve(trail)
+    to_module = relation in _TO_MODULES
+    target = node_id(value if to_module else resolver.whole_export(value), modules=to_module)
+    return target, _reason(relation, reason, value) if reason and target is None else ""
 
 
 def node_id(value: Value, *, modules: bool = False) -> str | None:
@@ -56,7 +66,7 @@ def _referenced(resolver: Resolver, trail: Trail) -> str | None:
     """The last node that a dotted name passes: `Color` for `Color.Red`, which is no symbol."""
     while len(trail) >= 2:
         value = resolver.resolve(trail)
-        if value.kind is Kind.EXTERNAL and not value.key:
+        if value.kind is Kind.EXTERNAL and (not value.key or value.path in _ANNOTATIONS):
             return None
         if (target := node_id(value)) or not isinstance(trail[-1], str):
             return target

@@ -15,7 +15,7 @@ from memls_engine.code.linking.tsconfig import (
 )
 from memls_engine.code.linking.values import BUILT_IN, NO_MODULE, Kind, Value
 
-_EXTENSIONS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs")
+_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts")
 _COMPILED_FROM = {
     ".js": (".ts", ".tsx", ".js", ".jsx", ".d.ts"),
     ".jsx": (".tsx", ".jsx"),

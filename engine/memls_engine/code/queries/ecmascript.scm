@@ -9,12 +9,14 @@
   value: [(arrow_function) (function_expression) (generator_function)]) @definition.function
 (export_statement "default" @name value: (class)) @definition.class
 
-(variable_declarator name: (identifier) @name) @definition.variable
+(program (_ (variable_declarator name: (identifier) @name) @definition.variable))
+(export_statement (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (variable_declarator
   name: (identifier) @name
   value: [(arrow_function) (function_expression) (generator_function)]) @definition.function
 (variable_declarator name: (identifier) @name value: (class)) @definition.class
 
+; `const fs = require("fs")` is an import, and no symbol.
 ((variable_declarator
   value: [
     (call_expression function: (identifier) @_callee)
@@ -23,7 +25,9 @@
   (#eq? @_callee "require"))
 
 (object (method_definition name: (_) @name) @definition.member)
-(pair key: [(property_identifier) (string)] @name value: [(arrow_function) (function_expression)]) @definition.member
+(pair
+  key: [(property_identifier) (string)] @name
+  value: [(arrow_function) (function_expression)]) @definition.member
 (pair key: (property_identifier) @name value: (object)) @definition.owner
 (return_statement (object (method_definition name: (_) @name) @definition.method))
 

@@ -5,6 +5,9 @@
 (enum_declaration name: (_) @name) @definition.enum
 (internal_module name: (_) @name) @definition.module
 (module name: (_) @name) @definition.module
+(internal_module
+  body: (_ (_ (variable_declarator name: (identifier) @name) @definition.variable)))
+(ambient_declaration (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (public_field_definition name: (_) @name) @definition.field
 (abstract_method_signature name: (_) @name) @definition.method
 (class_body (method_signature name: (_) @name) @definition.method)

@@ -56,7 +56,9 @@ def resolve_reference(db: sqlite3.Connection, path: str, reference: str) -> int 
             key = posixpath.normpath(posixpath.join(base, spelling.lstrip("/")))
             if (slot := _note_node(db, key)) is not None:
                 return slot
-    return _by_own_id(db, name) or _by_adr_number(db, folder, name)
+    found = _by_own_id(db, name) or _by_adr_number(db, folder, name)
+    # A path that leads nowhere must not retire a namesake in another folder.
+    return found or (None if name.endswith(".md") else _by_name(db, path, name))
 
 
 def _note_node(db: sqlite3.Connection, key: str) -> int | None:
@@ -73,6 +75,20 @@ def _by_own_id(db: sqlite3.Connection, own_id: str) -> int | None:
         "SELECT slot FROM notes JOIN nodes USING (slot) WHERE own_id = ? ORDER BY key", (own_id,)
     ).fetchone()
     return row[0] if row else None
+
+
+def _by_name(db: sqlite3.Connection, path: str, name: str) -> int | None:
+    """The only other note of the same store with this file name, title or alias."""
+    from memls_engine.notes.destinations import name_key
+
+    rows = db.execute(
+        f"""SELECT {root_sql("named.slot")} FROM note_values AS named
+            CROSS JOIN files ON files.id = {file_sql("named.slot")}
+            WHERE named.field = 'name' AND named.folded = ?1 AND files.path != ?2
+            AND files.store = coalesce((SELECT store FROM files WHERE path = ?2), '') LIMIT 2""",
+        (name_key(name), path),
+    ).fetchall()
+    return int(rows[0][0]) if len(rows) == 1 else None
 
 
 def _by_adr_number(db: sqlite3.Connection, folder: str, name: str) -> int | None:

@@ -64,3 +64,9 @@ def test_deleting_the_successor_brings_the_old_note_back(project):
     (project.root / "b.md").unlink()
     workspace.catch_up()
     assert found(workspace, "walrus") == ["a.md"]
+
+
+def test_a_wiki_link_names_a_note_in_any_folder_unless_it_fits_two(project):
+    files = {"x/old way.md": "walrus", "y/new.md": note("badger", supersedes='"[[Old Way]]"')}
+    assert replacements(project, files) == [("y/new.md", "x/old way.md")]
+    assert replacements(project, {"z/old-way.md": "otter"}) == [("x/old way.md", None)]

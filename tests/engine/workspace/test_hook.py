@@ -161,7 +161,7 @@ def test_a_moved_repository_gets_a_warning_and_is_repaired_by_install(repo, tmp_
     assert repo.json("status")["warnings"] == []
     moved = Project(repo.root.rename(tmp_path / "moved"))
     assert hook(moved, "status")["state"] == "missing"
-    assert "no Git hook runs" in moved.json("status")["warnings"][0]
+    assert "no Git hook runs" in moved.run("search", "first").stderr
     repaired = moved.run("hook", "install")
     assert repaired.stdout.startswith("enabled") and repaired.stderr == ""
     hook(moved, "remove")

@@ -34,7 +34,7 @@ delete del
 dependency dep
 destination dest dst
 dictionary dict
-directory dir folder
+directory dir
 document doc documentation
 element elem
 environment env
@@ -135,10 +135,10 @@ build compile bundle
 dependency library package vendor
 upgrade update bump
 install setup
-configuration settings preferences options config
+configuration settings config
 flaky intermittent nondeterministic sporadic
 mock stub fake
-benchmark profiling profiler
+benchmark flamegraph
 logging telemetry tracing observability
 monitoring metrics alerting observability
 outage incident downtime postmortem
@@ -175,7 +175,6 @@ reverse invert flip
 compare diff difference
 iterate loop traverse
 size length count
-average mean
 maximum largest biggest highest
 minimum smallest lowest
 random shuffle
@@ -187,6 +186,7 @@ callback handler listener hook
 dialog popup modal
 shortcut hotkey keybinding
 image picture photo
+directory folder
 url uri link
 email mail smtp
 payment billing invoice checkout

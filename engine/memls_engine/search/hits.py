@@ -12,11 +12,11 @@ from memls_engine.index.passages import Passage
 from memls_engine.index.previews import code_preview, note_preview, text_below
 from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.search.query import Query
+from memls_engine.search.query import Form, Query
 from memls_engine.search.ranking import Ranked
 from memls_engine.search.round import EXACT_NAME, Candidate
 from memls_engine.search.scoring import tier
-from memls_engine.search.snippets import Snippet, one_line, plain_text, snippet
+from memls_engine.search.snippets import SNIPPET_CHARS, Snippet, one_line, plain_text, snippet
 from memls_engine.search.weights import weights_of
 
 # A plain search doesn't import these: defining a dataclass takes a millisecond.
@@ -124,9 +124,7 @@ def _snippet(snapshot: Snapshot, candidate: Candidate) -> Snippet:
         if form.is_exact or form is match.form
     ]
     if candidate.round.corpus is not NOTES:
-        signature, doc = code_preview(snapshot, passage.node)
-        text = " — ".join(filter(None, [signature, doc[:_MAX_PREVIEW_CHARS]]))
-        return snippet(one_line(text), forms)
+        return _code_snippet(*code_preview(snapshot, passage.node), forms)
     text, summary = note_preview(snapshot, passage.node)
     # A successor is shown with its own text, never with what it replaced.
     text = text[:_MAX_PREVIEW_CHARS] if passage.replaces else text[passage.start : passage.stop]
@@ -136,3 +134,15 @@ def _snippet(snapshot: Snapshot, candidate: Candidate) -> Snippet:
     if best[0]:
         return best
     return snippet(plain_text(text_below(snapshot, passage.node)[:_MAX_PREVIEW_CHARS]), forms)
+
+
+def _code_snippet(signature: str, doc: str, forms: list[Form]) -> Snippet:
+    """Both from their start, which is where code says what it is."""
+    room = SNIPPET_CHARS // 2 if doc else SNIPPET_CHARS
+    parts = [snippet(one_line(signature), (), room)[0], one_line(doc[: 2 * SNIPPET_CHARS])]
+    opening = snippet(" — ".join(filter(None, parts)), (), SNIPPET_CHARS)[0]
+    marked = snippet(opening, forms, len(opening))
+    if marked[1]:
+        return marked
+    further_on = snippet(one_line(doc[:_MAX_PREVIEW_CHARS]), forms)
+    return further_on if further_on[1] else marked

@@ -30,3 +30,17 @@ _IRREGULAR_FORMS = """
 IRREGULAR_FORMS = {
     form: base for base, *forms in map(str.split, _IRREGULAR_FORMS.split(",")) for form in forms
 }
+
+# Words of our trade that the stemmer would merge with an everyday one: `container` with `contains`,
+# `authorization` with `author`. Each group is the term, then the endings that give its words.
+_TERMS_OF_ART = """
+    authori zation zations ze zed zes zing sation se sed ses sing, billing -,
+    container - s ized ised ization, dependenc y ies, exception - s, locali zation zed sation sed,
+    observability -, performance -, production -, setting - s, terminal - s
+"""
+
+TERMS_OF_ART = {
+    term + ending.strip("-"): term
+    for term, *endings in map(str.split, _TERMS_OF_ART.split(","))
+    for ending in endings
+}

@@ -12,7 +12,7 @@ from operator import add, itemgetter
 
 import Stemmer
 
-from memls_engine.text.english import IRREGULAR_FORMS
+from memls_engine.text.english import IRREGULAR_FORMS, TERMS_OF_ART
 
 # Marks an unstemmed word among the extra terms. Only prefix searches look at those.
 UNSTEMMED = "_"
@@ -67,6 +67,7 @@ _PLUS_PLUS = re.compile(r"\+\+(?<=[CcGg]..)(?<![A-Za-z0-9]...)")
 _SHARP = re.compile(r"#(?<=[CcFf].)(?<![A-Za-z0-9]..)")
 
 _stem_word: Callable[[str], str] = Stemmer.Stemmer("english", 0).stemWord
+_FIXED_TERMS = {form: _stem_word(base) for form, base in IRREGULAR_FORMS.items()} | TERMS_OF_ART
 
 
 def _within(ranges: tuple[tuple[int, int], ...], code: int) -> bool:
@@ -118,7 +119,7 @@ def fold(text: str) -> str:
 
 def stem(word: str) -> str:
     """The term for one folded word."""
-    return _stem_word(IRREGULAR_FORMS.get(word, word[:_MAX_TERM_CHARS]))
+    return _FIXED_TERMS.get(word) or _stem_word(word[:_MAX_TERM_CHARS])
 
 
 def is_unspaced(text: str) -> bool:
@@ -180,7 +181,7 @@ _Analysed = tuple[str, str, str]
 
 def _analyse_part(part: str) -> _Analysed:
     part = part[:_MAX_TERM_CHARS]
-    term = _stem_word(IRREGULAR_FORMS.get(part, part))
+    term = _FIXED_TERMS.get(part) or _stem_word(part)
     # A prefix of `cats` is a prefix of `cat`, or stems to it; `runn` is neither for `run`.
     return f" {term}", "" if term.startswith(part[:-1]) else f" {UNSTEMMED}{part}", part
 

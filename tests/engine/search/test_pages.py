@@ -134,6 +134,7 @@ def marked(markdown, query):
         ("Use C++ or C", "c++", "Use «C++» or C"),
         ("我们的支付系统", "支付系", "我们的«支付系»统"),
         ("- **See** [docs](http://x.invalid) <!-- no -->", "docs", "See «docs»"),
+        ("[intro]: #intro\nThe [docs][intro].", "docs", "The «docs»."),
         ("a\x1b[31m red\u202e", "red", "a [31m «red»"),
     ],
 )
@@ -146,6 +147,15 @@ def test_a_snippet_is_cut_where_most_of_the_words_are():
     text = marked(f"A walrus. {filler}The walrus met a seal. {filler}", "walrus seal")
     assert text.startswith("…The «walrus» met a «seal». Nothing")
     assert text.endswith("…")
+
+
+def test_a_symbols_snippet_opens_with_its_name_unless_the_match_is_further_on(project, search):
+    doc = f"Feed it. {'More words. ' * 40}Mind the tusks."
+    project.write({"a.py": f'def walrus({"argument, " * 30}):\n    """{doc}"""'})
+    by_name = search("walrus")["hits"][0]["snippet"]
+    assert by_name.startswith("def walrus(argument")
+    assert "… — Feed it." in by_name
+    assert search("tusks")["hits"][0]["snippet"].endswith("Mind the tusks.")
 
 
 @given(st.lists(st.sampled_from(["seal", " ", "x" * 90, "锁", "é", "ß", "\n", "[", "]("])))

@@ -57,6 +57,14 @@ def test_spellings_of_one_word_give_the_same_terms(one, other):
     assert analyse(one) == analyse(other) != []
 
 
+@pytest.mark.parametrize(
+    ("word", "relative", "stranger"),
+    [("container", "containers", "contains"), ("authorization", "authorised", "author")],
+)
+def test_terms_of_art_stay_apart_from_everyday_words(word, relative, stranger):
+    assert stem(word) == stem(relative) != stem(stranger)
+
+
 def test_marks_that_make_another_letter_are_kept():
     assert fold("ガ") != fold("カ")
 

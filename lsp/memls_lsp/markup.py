@@ -86,7 +86,7 @@ def documentation(style: PlainText, excerpt: Excerpt, node: Node) -> types.Marku
 
 
 def _definition(style: PlainText, definition: Definition) -> str:
-    alias, target = (style.bold(style.text(name)) for name in definition[:2])
+    alias, target = (style.bold(style.text(_short(name))) for name in definition[:2])
     excerpt = style.paragraph(definition.excerpt)
     return _lines(style, f"{alias} stands for {target}", excerpt, _at(style, definition.node))
 

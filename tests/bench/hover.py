@@ -97,6 +97,7 @@ def show(place, found, texts):
 
 
 def measure(root, seed, printing):
+    """The label keys of all hovers, in the order of the draw."""
     project, texts, draw = Project(root), sources(root), random.Random(seed)
     by_name = occurrences(texts)
     places = [draw.choice(by_name[name]) for name in sorted(by_name)]
@@ -106,11 +107,11 @@ def measure(root, seed, printing):
     cuts = quantiles((1000 * seconds for _, _, seconds in answers), n=100)
     print(f"{len(given):,} of {len(places):,} identifiers ({len(given) / len(places):.1%}) hover")
     print(f"CPU time in the engine: median {cuts[49]:.1f} ms, p95 {cuts[94]:.1f} ms")
-    sample = draw.sample(given, min(SAMPLE, len(given)))
+    draw.shuffle(given)
     if printing:
-        for place, found in sample:
+        for place, found in given[:SAMPLE]:
             show(place, found, texts)
-    return [label_key(place, found) for place, found in sample]
+    return [label_key(place, found) for place, found in given]
 
 
 def measure_copy(source, seed, printing):
@@ -139,9 +140,11 @@ def main():
     for name, source in (ON_PYPI, source_release(*ON_PYPI)), (ON_NPM, from_npm(*ON_NPM)):
         print(*name)
         keys = measure_copy(source, arguments.seed, arguments.show)
-        right = sum(labels.get(key, False) for key in keys)
-        unlabelled = sum(key not in labels for key in keys)
-        print(f"{right} of {len(keys)} sampled hovers are about it; {unlabelled} have no label")
+        right = [labels.get(key, False) for key in keys]
+        print(
+            f"about the identifier: {sum(right[:SAMPLE])} of {len(right[:SAMPLE])} sampled,", end=""
+        )
+        print(f" {sum(right)} of all {len(right)}; {len(keys - labels.keys())} have no label")
 
 
 if __name__ == "__main__":

@@ -30,15 +30,19 @@ class Candidate(NamedTuple):
 
 
 def candidates(snapshot: Snapshot, subject: Subject, not_in: str, enough: int) -> list[Candidate]:
-    """Titles first; the bodies are read only if the titles don't give `enough`."""
+    """The stronger kinds first; a weaker one is looked for only while there aren't `enough`."""
     if not subject.parts or (subject.is_everyday and not (subject.owners or subject.is_symbol)):
         return []
     heads = _in_heads(snapshot, subject, not_in)
     found = _judged(subject, heads)
     if _is_template_heading(subject, heads):
         return [candidate for candidate in found if candidate.passage.is_lead]
-    if sum(candidate.strength >= strengths.NAMED for candidate in found) < enough:
+    if _count_from(found, strengths.NAMED) < enough:
         found += _in_bodies(snapshot, subject, not_in)
+    is_phrase = not (subject.is_plain or subject.reads_as_any_sentence)
+    if is_phrase and _count_from(found, strengths.AS_CODE) < enough:
+        in_words = matching(snapshot, _as_words(BODY, subject), not_in, MOST_MATCHES)
+        found += _judged(subject, in_words or [])
     if not found and (core := subject.core()):
         titled = _judged(core, _in_heads(snapshot, core, not_in))
         found = [
@@ -51,10 +55,7 @@ def candidates(snapshot: Snapshot, subject: Subject, not_in: str, enough: int) -
 
 def matching(snapshot: Snapshot, query: str, not_in: str, most: int) -> list[Passage] | None:
     """The best few matches, or None if there are more than `most`."""
-    count = naming.count_passages(snapshot, query, most)
-    if count > most:
-        return None
-    return naming.best_passages(snapshot, query, JUDGED_OF_A_KIND, not_in) if count else []
+    return naming.shortest_matches(snapshot, query, most, JUDGED_OF_A_KIND, not_in)
 
 
 def terms_of(text: str) -> list[str]:
@@ -65,6 +66,10 @@ def terms_of(text: str) -> list[str]:
         if len(terms) > 1 and is_unspaced(terms[-1]) and is_unspaced(terms[-2])
         else terms
     )
+
+
+def _count_from(found: list[Candidate], strength: float) -> int:
+    return len({c.passage.shown for c in found if c.strength >= strength})
 
 
 def _in_heads(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Passage]:
@@ -103,7 +108,6 @@ def _in_bodies(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Candid
     else:
         whole = naming.any_phrase(BODY, [[stem(joined(subject.parts))]])
         passages += matching(snapshot, whole, not_in, MOST_MATCHES) or []
-        passages += matching(snapshot, _as_words(BODY, subject), not_in, MOST_MATCHES) or []
     return _judged(subject, passages, rare)
 
 
@@ -117,11 +121,12 @@ def _mentioning(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Passa
 
 
 def _as_words(columns: str, subject: Subject) -> str:
-    terms = terms_of(subject.spelling)
-    query = naming.any_phrase(columns, [terms, [stem(joined(subject.parts))]])
-    if len(subject.parts) > 1:  # With room for an article: "charges the card".
-        query += f" OR {naming.close_together(columns, terms, gap=len(terms) - 1)}"
-    return query
+    terms, whole = terms_of(subject.spelling), [stem(joined(subject.parts))]
+    if len(subject.parts) == 1:
+        return naming.any_phrase(columns, [terms])
+    # With room for an article: "charges the card".
+    words = naming.close_together(columns, terms, gap=len(terms) - 1)
+    return f"{words} OR {naming.any_phrase(columns, [whole])}"
 
 
 def _judged(subject: Subject, passages: list[Passage], rare: bool = False) -> list[Candidate]:

@@ -12,6 +12,7 @@ BODY = "body"
 WHOLE_NAMES = "marks"
 
 _SHORT_CHARS = 400
+_NAME_CHARS = 300  # Of a title, alias or tag, no more is read.
 
 
 class Passage(NamedTuple):
@@ -66,30 +67,27 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def count_passages(snapshot: Snapshot, query: str, most: int) -> int:
-    """How many visible passages match, counting no further than one past `most`."""
-    row = snapshot.db.execute(
-        f"""SELECT count(*) FROM (SELECT 1 FROM note_search
-            CROSS JOIN notes ON notes.slot = {root_sql("note_search.rowid")}
-            WHERE note_search MATCH :query AND {snapshot.viewer.sees()} LIMIT :most + 1)""",
-        snapshot.viewer.parameters | {"query": query, "most": most},
-    ).fetchone()
-    return int(row[0])
+def shortest_matches(
+    snapshot: Snapshot, query: str, most: int, limit: int, not_in: str
+) -> list[Passage] | None:
+    """The `limit` shortest matches outside the file `not_in`; None if over `most` are visible.
 
-
-def best_passages(snapshot: Snapshot, query: str, limit: int, not_in: str) -> list[Passage]:
-    """The best matches outside the file `not_in`. This scores every match, so count first."""
+    The shorter a text, the larger the name's share of it. BM25 would add little to that, and
+    would read every phrase's whole list once more.
+    """
+    length = "body_length" if query.startswith(BODY) else "title_length"
     rows = snapshot.db.execute(
-        f"""SELECT passages.slot FROM note_search
+        f"""SELECT passages.{length}, files.path, passages.slot FROM note_search
             CROSS JOIN notes ON notes.slot = {root_sql("note_search.rowid")}
             CROSS JOIN passages ON passages.slot = note_search.rowid
             CROSS JOIN files ON files.id = {file_sql("notes.slot")}
-            WHERE note_search MATCH :query AND files.path != :not_in
-                AND {_leads_somewhere(snapshot)}
-            ORDER BY bm25(note_search), files.path, passages.slot LIMIT :limit""",
-        snapshot.viewer.parameters | {"query": query, "limit": limit, "not_in": not_in},
-    )
-    return _passages(snapshot, [slot for (slot,) in rows])
+            WHERE note_search MATCH :query AND {_leads_somewhere(snapshot)} LIMIT :most + 1""",
+        snapshot.viewer.parameters | {"query": query, "most": most},
+    ).fetchall()
+    if len(rows) > most:
+        return None
+    slots = [slot for _, path, slot in sorted(rows) if path != not_in]
+    return _passages(snapshot, slots[:limit]) if slots else []
 
 
 def count_mentions(snapshot: Snapshot, name: str, most: int) -> int:
@@ -145,6 +143,7 @@ def _passages(snapshot: Snapshot, slots: list[int]) -> list[Passage]:
     )
     passages = []
     for node, shown, title, note_title, is_memory, is_lead, summary, aliases, tags, text in rows:
+        title, note_title = title[:_NAME_CHARS], note_title[:_NAME_CHARS]
         passage = Passage(node, shown, text, note_title, (title,), bool(is_memory))
         if is_lead:
             names = tuple(dict.fromkeys([title, note_title, *_split(aliases)]))
@@ -156,7 +155,7 @@ def _passages(snapshot: Snapshot, slots: list[int]) -> list[Passage]:
 
 
 def _split(values: str | None) -> tuple[str, ...]:
-    return tuple(values.split("\n")) if values else ()
+    return tuple(value[:_NAME_CHARS] for value in values.split("\n")) if values else ()
 
 
 def standing_of(snapshot: Snapshot, slot: int) -> Standing:

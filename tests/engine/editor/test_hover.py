@@ -1,5 +1,8 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from memls_engine.editor.completion import alias_completions
 from memls_engine.editor.hover import hover
 from tests.engine.editor.cursor import at_cursor, in_file
 from tests.support import ask
@@ -345,3 +348,30 @@ def test_no_word_is_no_hover(project, marked):
     workspace = project.write(ALIASES).workspace()
     assert hovered(workspace, marked, "a.py") is None
     assert hovered(workspace, marked, "a.md") is None
+
+
+FRAGMENTS = [
+    *"`'\"#.-_:()[]<>|*\\ \n1é支付😀\u0301\ufe0f\x00²ß",
+    *["Pool", "acquire", "night", "owl", "网关", "rate", "Limit", "self", "C++", "NEAR", "://"],
+]
+
+
+def test_any_buffer_gets_an_answer_whose_range_holds_the_cursor(project):
+    project.write(ALIASES).write(NAMESAKES)
+    project.write({"odd.md": "---\nalias: '++'\ntarget: '--'\naliases: ['', '-']\n---\n# ²"})
+    project.write({"long.md": "# a\n## " + "{(rate_limit." * 40_000 + "\n" + "`[<" * 40_000})
+    workspace = project.workspace()
+    halves = st.lists(st.sampled_from(FRAGMENTS), max_size=6).map("".join)
+
+    @settings(max_examples=400)
+    @given(halves, halves, st.sampled_from(["a.md", "a.py", "a.ts", "a.rs", "a.lua"]))
+    def check(before, after, path):
+        text, line, column = at_cursor(f"{before}$0{after}")
+        with workspace.snapshot() as snapshot:
+            found = hover(snapshot, path, text, line, column)
+            completions = alias_completions(snapshot, path, text, line, column)
+        assert found is None or found.start <= column <= found.end
+        assert all(0 <= completion.start <= column for completion in completions)
+
+    check()
+    assert shown(workspace, "rate_$0limit = 1") == ["long.md"]

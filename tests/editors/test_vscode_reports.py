@@ -42,10 +42,12 @@ def test_ask_quotes_notes_and_a_citation_opens(vscode):
     vscode.expect_at("docs/decisions/0001-postgres.md", line)
 
 
-def test_connections_lead_from_a_symbol_to_its_callers(vscode):
-    vscode.open("src/pool.ts", at="acquire()")
+def test_connections_lead_from_a_note_to_code_and_its_callers(vscode):
+    vscode.open("docs/runbook.md")
     vscode.run("memls: Show Connections")
     report = vscode.report()
+    report.locator("tr", has_text="links-to").get_by_role("button", name="Deadlock when").click()
+    report.locator("tr", has_text="about").get_by_role("button", name="Pool.acquire").click()
     expect(report.locator("h1")).to_contain_text("acquire")
     expect(report.locator("tr", has_text="subject of")).to_contain_text("Deadlock")
     expect(report.locator("tr", has_text="called by")).to_contain_text("placeOrder")

@@ -88,9 +88,7 @@ def test_aliases_complete_in_markdown(vscode):
         ("请检查支付", "请检查支付网关", "payment gateway"),
     ]:
         vscode.keyboard.press("Control+End")
-        vscode.keyboard.type(f"\n{typed}", delay=50)
-        expect(vscode.suggestion).to_contain_text(meaning)
-        vscode.keyboard.press("Tab")
+        vscode.complete(f"\n{typed}", meaning)
         expect(vscode.editor).to_contain_text(alias)
 
 

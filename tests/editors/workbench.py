@@ -19,6 +19,7 @@ QUIET = ["--disable-telemetry", "--disable-update-check"]
 SETTINGS = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
+    "explorer.autoReveal": False,
     "extensions.autoCheckUpdates": False,
     "extensions.autoUpdate": False,
     "extensions.ignoreRecommendations": True,
@@ -26,6 +27,7 @@ SETTINGS = {
     "git.enabled": False,
     "json.schemaDownload.enable": False,
     "npm.fetchOnlinePackageInfo": False,
+    "remote.autoForwardPorts": False,
     "telemetry.telemetryLevel": "off",
     "typescript.disableAutomaticTypeAcquisition": True,
     "workbench.enableExperiments": False,
@@ -104,7 +106,6 @@ class Workbench:
         self.picker_input = self.picker.locator(".quick-input-box input")
         self.picks = self.picker.locator(".quick-input-list .monaco-list-row")
         self.editor = page.locator(".editor-group-container.active .monaco-editor").first
-        self.suggestion = page.locator(".suggest-widget.visible .monaco-list-row.focused")
         self.toasts = page.locator(".notifications-toasts")
 
     def wait_until_ready(self):
@@ -152,6 +153,20 @@ class Workbench:
 
         until(attempt)
         return hover
+
+    def complete(self, typed, offered):
+        """Type, and accept the suggestion that comes up by itself and holds `offered`."""
+        suggestion = self.page.locator(".suggest-widget.visible .monaco-list-row.focused")
+        self.keyboard.type(typed, delay=50)
+
+        def attempt(timeout):
+            self.keyboard.press("Escape")
+            self.keyboard.press("Backspace")
+            self.keyboard.type(typed[-1])
+            expect(suggestion).to_contain_text(offered, timeout=timeout)
+
+        until(attempt)
+        self.keyboard.press("Tab")
 
     def sidebar(self):
         """Open the Memories sidebar, and give the page of its search view."""

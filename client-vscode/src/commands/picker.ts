@@ -129,6 +129,7 @@ class Previewer {
     if (accepted || !this.started) {
       return;
     }
+    // The focus is left alone: by now the user may have opened another picker.
     const { tabGroups } = vscode.window;
     const opened = tabGroups.activeTabGroup.tabs.filter(
       (tab) => tab.isPreview && !this.tabs.has(tab),
@@ -136,7 +137,11 @@ class Previewer {
     await tabGroups.close(opened, true);
     if (this.editor) {
       const { document, viewColumn } = this.editor;
-      await vscode.window.showTextDocument(document, { viewColumn, selection: this.selection });
+      await vscode.window.showTextDocument(document, {
+        viewColumn,
+        selection: this.selection,
+        preserveFocus: true,
+      });
     }
   }
 }

@@ -28,7 +28,9 @@ export function showReport(shown: ShowResult): Content {
   const { id, nextOffset } = shown;
   const nodes = new Map([...shown.nodes, { ...shown, package: null, project: null }].map(byId));
   const rows = shown.edges.map((edge) => {
-    const outward = edge.from === id;
+    // A whole note also lists the edges of its sections.
+    const outward =
+      edge.from === id || (edge.to !== id && nodes.get(edge.from)?.path === shown.path);
     const relation = outward ? edge.relation : (REVERSED[edge.relation] ?? edge.relation);
     return [
       h("span", { class: "whole" }, relation),

@@ -2,6 +2,7 @@
 
 from functools import cache, cached_property
 from importlib import import_module
+from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
 
@@ -62,11 +63,14 @@ class Syntax:
         return self.source[node.start_byte : node.end_byte].decode()
 
     def offset(self, line: int, column: int) -> int:
-        lines = self.source.split(b"\n", line)
-        if line > len(lines):
+        if line >= len(self._line_starts):
             return len(self.source)
-        before = lines[line - 1].decode()[:column].encode()
-        return sum(map(len, lines[: line - 1])) + line - 1 + len(before)
+        start, after = self._line_starts[line - 1 : line + 1]
+        return start + len(self.source[start : after - 1].decode()[:column].encode())
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
 
 
 def parts(node: Node | None) -> list[Node]:

@@ -44,8 +44,8 @@ def enclosing_symbol(path: str, text: str, line: int, column: int) -> str | None
     if language_of(path) is None:
         return None
     syntax = buffer_syntax(path, text)
-    written = syntax.source[syntax.offset(line, 0) :].partition(b"\n")[0].decode()
-    first, last = len(written) - len(written.lstrip()), len(written.rstrip()) - 1
+    written = syntax.source[syntax.offset(line, 0) : syntax.offset(line + 1, 0)].decode().rstrip()
+    first, last = len(written) - len(written.lstrip()), len(written) - 1
     key = _outline(path, text).regions.at(syntax.offset(line, max(min(column, last), first))).key
     return symbol_id(path, key) if key else None
 

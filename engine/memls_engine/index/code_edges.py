@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from memls_engine.api.indexing import OnProgress
-from memls_engine.index.slots import SLOTS_PER_FILE, file_sql
+from memls_engine.index.slots import SLOTS_PER_FILE, file_sql, root_of
 from memls_engine.index.snapshot import Snapshot
 
 
@@ -89,8 +89,7 @@ def _place(snapshot: Snapshot, node_id: str) -> tuple[int, str] | None:
     """The root slot of a node's file, and the node's name as an edge's source."""
     sql = "SELECT slot, title FROM nodes WHERE key = ? AND type = 'code'"
     for slot, title in snapshot.db.execute(sql, (node_id,)):
-        number = slot % SLOTS_PER_FILE
-        return slot - number, title if number else ""
+        return root_of(slot), "" if slot == root_of(slot) else title
     return None
 
 

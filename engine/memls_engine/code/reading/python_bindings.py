@@ -69,15 +69,7 @@ class PythonBindings(PythonExpressions, ABC):
     def _bind_parameters(self, scope: Scope) -> None:
         parameters = parts(scope.node.child_by_field_name("parameters"))
         for position, parameter in enumerate(parameters):
-            name = (
-                parameter
-                if parameter.type == "identifier"
-                else parameter.named_child(0)
-                if parameter.named_child_count
-                else None
-            )
-            if name is None:
-                continue
+            name = parameter.named_children[0] if parameter.named_child_count else parameter
             variable = Variable("parameter")
             variable.sources.append(UNKNOWN)
             if parameter.type in _COLLECTING or name.type in _COLLECTING:

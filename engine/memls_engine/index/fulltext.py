@@ -2,12 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterable
-from hashlib import blake2b
 
 from memls_engine.code.model import SourceFile, Symbol
 from memls_engine.index.corpora import CORPORA, TOTALS, language_term
 from memls_engine.index.slots import Rows
 from memls_engine.notes.model import Note
+from memls_engine.text.hashing import blake2b
 from memls_engine.text.terms import EXTRAS, indexed, name_term
 
 # A deep outline with long headings must not multiply a file's size.

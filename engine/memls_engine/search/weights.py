@@ -1,4 +1,4 @@
-"""The numbers that ranking was tuned to. docs/ranking.md says how, and what each is worth."""
+"""The numbers that ranking was tuned to. docs/ranking.md has the figures."""
 
 from typing import NamedTuple
 

@@ -90,7 +90,7 @@ def end_with_children(process):
 def until(attempt):
     """Repeat a gesture that the editor drops when it comes too early, such as a hover."""
     for _ in range(PATIENCE_SECONDS // 5):
-        with suppress(AssertionError):
+        with suppress(AssertionError, Error):
             return attempt(5_000)
     return attempt(5_000)
 
@@ -113,13 +113,10 @@ class Workbench:
 
     def run(self, command):
         """Run a command from the palette, by its whole title."""
-        self.keyboard.press("F1")
-        self.picker_input.fill(f">{command}")
-        self.pick(command)
+        self._quick_open(f">{command}", command)
 
     def pick(self, label):
-        exactly = re.compile(f"^{re.escape(label)}$")
-        self.picks.locator(".label-name").filter(has_text=exactly).first.click()
+        self._labelled(label).click()
 
     def answer(self, prompt, text):
         expect(self.picker).to_contain_text(prompt)
@@ -129,9 +126,7 @@ class Workbench:
     def open(self, path, at=None):
         """Open a file, with the cursor inside the first occurrence of `at`."""
         line, column = self._position(path, at) if at else (1, 1)
-        self.keyboard.press("Control+P")
-        self.picker_input.fill(f"{path}:{line}:{column}")
-        self.pick(Path(path).name)
+        self._quick_open(f"{path}:{line}:{column}", Path(path).name)
         self.expect_at(path, line)
 
     def expect_at(self, path, line):
@@ -186,6 +181,21 @@ class Workbench:
         """Change the workspace's settings: code-server doesn't watch the user's file."""
         (self.folder / ".vscode").mkdir(exist_ok=True)
         (self.folder / ".vscode" / "settings.json").write_text(json.dumps(settings))
+
+    def _quick_open(self, typed, label):
+        """Starts again if something that was still opening takes the focus, which closes it."""
+
+        def attempt(timeout):
+            self.keyboard.press("F1")
+            self.picker_input.fill(typed, timeout=timeout)
+            expect(self._labelled(label)).to_be_visible(timeout=timeout)
+
+        until(attempt)
+        self.pick(label)
+
+    def _labelled(self, label):
+        exactly = re.compile(f"^{re.escape(label)}$")
+        return self.picks.locator(".label-name").filter(has_text=exactly).first
 
     def _web_view(self, selector):
         def frame():

@@ -12,8 +12,6 @@ Row = tuple[Any, ...]
 
 
 def note_rows(first_slot: int, path: str, note: Note) -> Rows:
-    if note.fields.recall == "never":
-        return {}
     rows: dict[str, Iterable[Row]] = {
         "notes": [_note(first_slot, note)],
         "nodes": _nodes(first_slot, path, note),

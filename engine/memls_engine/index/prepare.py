@@ -1,13 +1,18 @@
 """From a file on disk to its rows. It touches no database, so any process can do it."""
 
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
+from memls_engine.code.model import SourceFile
 from memls_engine.errors import UnreadableError
 from memls_engine.index import fulltext
+from memls_engine.index.code_rows import code_rows
 from memls_engine.index.digests import digest_of
+from memls_engine.index.note_rows import note_rows
 from memls_engine.index.plan import UNTRUSTED_STAMP, Change
 from memls_engine.index.slots import Rows, first_slot
+from memls_engine.notes.model import Note
 from memls_engine.text.decoding import decode
 from memls_engine.workspace.discovery import file_type, is_test
 from memls_engine.workspace.layout import Layout
@@ -45,78 +50,105 @@ class Prepared(NamedTuple):
 
 
 def prepare(layout: Layout, tasks: list[Task]) -> Prepared:
+    files = [_File(layout, task) for task in tasks]
+    # Each step for all files before the next: that keeps its code and tables in the CPU's cache,
+    # and is a fifth faster than file by file.
+    for step in (_File.read, _File.parse, _File.add_rows, _File.add_terms):
+        for file in files:
+            if file.state == "new" and file.skipped is None:
+                file.attempt(step)
+
     prepared = Prepared([], {}, [], [])
-    for task in tasks:
-        _prepare_file(layout, task, prepared)
+    for file in files:
+        if file.state == "gone":
+            prepared.vanished.append(file.path)
+        elif file.state == "same":
+            prepared.touched.append((file.path, file.stamp, file.day))
+        else:
+            prepared.written.append(file.row())
+            for table, rows in file.rows.items():
+                prepared.rows.setdefault(table, []).extend(rows)
     return prepared
 
 
-def _prepare_file(layout: Layout, task: Task, prepared: Prepared) -> None:
-    path, stamp, _, mtime, skipped = task.change
-    kind = file_type(path) or "note"
-    digest = None
-    if skipped is None:
+class _File:
+    """A file on its way through the steps."""
+
+    def __init__(self, layout: Layout, task: Task) -> None:
+        self.path, self.stamp, _, mtime, self.skipped = task.change
+        self.day = _day(mtime)
+        self.state: Literal["new", "same", "gone"] = "new"
+        self.rows: Rows = {}
+        self._layout = layout
+        self._task = task
+        self._slot = first_slot(task.file_id)
+        self._type = file_type(self.path) or "note"
+        self._store = layout.store_of(self.path)
+        self._digest: bytes | None = None
+        self._text = ""
+        self._parsed: Note | SourceFile | None = None
+
+    def attempt(self, step: Callable[["_File"], None]) -> None:
         try:
-            content = layout.read(path)
-            digest = digest_of(layout, path, content)
-            if digest == task.known_digest:
-                prepared.touched.append((path, stamp, _day(mtime)))
-                return
-            for table, rows in _rows(layout, kind, path, content, task.file_id).items():
-                prepared.rows.setdefault(table, []).extend(rows)
+            return step(self)
         except (FileNotFoundError, NotADirectoryError):
-            prepared.vanished.append(path)
-            return
+            self.state = "gone"
         except UnreadableError as error:
-            skipped = str(error)
+            self.skipped = str(error)
         except OSError as error:
             # The cause may pass without any change to the file, so try again next time.
-            skipped, stamp = f"it can't be read: {error.strerror}", UNTRUSTED_STAMP
+            self.skipped, self.stamp = f"it can't be read: {error.strerror}", UNTRUSTED_STAMP
         except Exception as error:  # One bad file never stops the rest, even if the fault is ours.
-            skipped = f"memls failed on it; please report this: {error!r:.200}"
-    store = layout.store_of(path)
-    prepared.written.append(
-        FileRow(
-            task.file_id,
-            path,
-            store.name if store else "",
-            kind,
-            is_test(path),
-            stamp,
-            digest,
-            _day(mtime),
-            skipped,
+            self.skipped = f"memls failed on it; please report this: {error!r:.200}"
+        self.rows = {}
+
+    def read(self) -> None:
+        content = self._layout.read(self.path)
+        self._digest = digest_of(self._layout, self.path, content)
+        if self._digest == self._task.known_digest:
+            self.state = "same"
+        else:
+            self._text = decode(content).text
+
+    def parse(self) -> None:
+        # The parsers load on first use: a saved note must not pay for tree-sitter, nor the reverse.
+        if self._type == "note":
+            from memls_engine.notes.parsing import parse_note
+
+            origin = (self._store.format, self._store.personal) if self._store else ("", False)
+            note = parse_note(self.path, self._text, *origin)
+            self._parsed = None if note.fields.recall == "never" else note
+        elif self._type == "code":
+            from memls_engine.code.parsing import parse_code
+
+            self._parsed = parse_code(self.path, self._text)
+
+    def add_rows(self) -> None:
+        if isinstance(self._parsed, Note):
+            self.rows = note_rows(self._slot, self.path, self._parsed)
+        elif isinstance(self._parsed, SourceFile):
+            self.rows = code_rows(self._slot, self.path, self._parsed)
+        elif self._type == "config":
+            self.rows = {"configs": [(self._slot, self._text)]}
+
+    def add_terms(self) -> None:
+        if isinstance(self._parsed, Note):
+            self.rows |= fulltext.note_term_rows(self._slot, self.path, self._parsed)
+        elif isinstance(self._parsed, SourceFile):
+            self.rows |= fulltext.code_term_rows(self._slot, self.path, self._parsed)
+
+    def row(self) -> FileRow:
+        return FileRow(
+            self._task.file_id,
+            self.path,
+            self._store.name if self._store else "",
+            self._type,
+            is_test(self.path),
+            self.stamp,
+            self._digest,
+            self.day,
+            self.skipped,
         )
-    )
-
-
-def _rows(layout: Layout, kind: str, path: str, content: bytes, file_id: int) -> Rows:
-    text, slot = decode(content).text, first_slot(file_id)
-    if kind == "note":
-        return _note_rows(layout, slot, path, text)
-    if kind == "code":
-        return _code_rows(slot, path, text)
-    return {"configs": [(slot, text)]}
-
-
-# The parsers load on first use: a saved note must not pay for tree-sitter, nor the reverse.
-def _note_rows(layout: Layout, slot: int, path: str, text: str) -> Rows:
-    from memls_engine.index.note_rows import note_rows
-    from memls_engine.notes.parsing import parse_note
-
-    store = layout.store_of(path)
-    note = parse_note(path, text, store.format if store else "", bool(store and store.personal))
-    if note.fields.recall == "never":
-        return {}
-    return note_rows(slot, path, note) | fulltext.note_term_rows(slot, path, note)
-
-
-def _code_rows(slot: int, path: str, text: str) -> Rows:
-    from memls_engine.code.parsing import parse_code
-    from memls_engine.index.code_rows import code_rows
-
-    source = parse_code(path, text)
-    return code_rows(slot, path, source) | fulltext.code_term_rows(slot, path, source)
 
 
 def _day(mtime: float) -> str:

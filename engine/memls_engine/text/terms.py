@@ -253,6 +253,8 @@ def phrase_terms(text: str) -> tuple[str, ...]:
 
 def indexed(text: str) -> str:
     """What the index holds for a text: its terms, then `EXTRAS` and its extra terms."""
+    if not text:  # Most of a passage's fields are empty.
+        return ""
     words = _analysed_words(text)
     terms = "".join(map(_TERMS_OF, words))
     extras = "".join(dict.fromkeys(filter(None, map(_EXTRAS_OF, words))))

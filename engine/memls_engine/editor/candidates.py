@@ -17,6 +17,7 @@ JUDGED_OF_A_KIND = 8
 MOST_MATCHES = 600
 MOST_TITLES_OF_A_WORD = 60
 MOST_TITLES_IN_PROSE = 6
+MOST_BODIES_OF_A_WORD = 60
 RARE_PASSAGES = 3
 _CORE_DISCOUNT = 0.5
 
@@ -39,10 +40,11 @@ def candidates(snapshot: Snapshot, subject: Subject, not_in: str, enough: int) -
         return [candidate for candidate in found if candidate.passage.is_lead]
     if _count_from(found, strengths.NAMED) < enough:
         found += _in_bodies(snapshot, subject, not_in)
-    is_phrase = not (subject.is_plain or subject.reads_as_any_sentence)
+    by_chance = subject.reads_as_any_sentence and not subject.is_defined_phrase
+    is_phrase = not (subject.is_plain or by_chance)
     if is_phrase and _count_from(found, strengths.AS_CODE) < enough:
         in_words = matching(snapshot, _as_words(BODY, subject), not_in, MOST_MATCHES)
-        found += _judged(subject, in_words or [])
+        found += _judged(subject, in_words or [], _are_few(in_words))
     if not found and (core := subject.core()):
         titled = _judged(core, _in_heads(snapshot, core, not_in))
         found = [
@@ -93,7 +95,7 @@ def _is_template_heading(subject: Subject, passages: list[Passage]) -> bool:
 
 
 def _in_bodies(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Candidate]:
-    passages, rare = _mentioning(snapshot, subject, not_in), False
+    passages, holding = _mentioning(snapshot, subject, not_in), None
     if subject.is_plain:
         if subject.owners:
             qualified = [
@@ -103,12 +105,15 @@ def _in_bodies(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Candid
             passages += matching(snapshot, query, not_in, MOST_MATCHES) or []
         if not subject.is_everyday:
             query = naming.any_phrase(BODY, [terms_of(subject.spelling)])
-            few = matching(snapshot, query, not_in, RARE_PASSAGES)
-            rare, passages = few is not None, passages + (few or [])
+            holding = matching(snapshot, query, not_in, MOST_BODIES_OF_A_WORD)
     else:
         whole = naming.any_phrase(BODY, [[stem(joined(subject.parts))]])
-        passages += matching(snapshot, whole, not_in, MOST_MATCHES) or []
-    return _judged(subject, passages, rare)
+        holding = matching(snapshot, whole, not_in, MOST_MATCHES)
+    return _judged(subject, passages + (holding or []), _are_few(holding))
+
+
+def _are_few(matches: list[Passage] | None) -> bool:
+    return matches is not None and len(matches) <= RARE_PASSAGES
 
 
 def _mentioning(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Passage]:

@@ -13,15 +13,35 @@ def strength_of_use(
     repeats = sum(other.place != "example" for other in uses) - 1
     is_topic = use.is_early and repeats > 0
     prominent = passage.is_short or is_topic or repeats > 1
-    if subject.is_another_identifier(use.written) or _is_aside(subject, passage, use, prominent):
+    if subject.is_another_identifier(use.written):
         return 0.0
+    is_rare_identifier = rare and _is_unmistakable(subject, use)
+    if not is_rare_identifier and _is_aside(subject, passage, use, prominent):
+        return 0.0
+    # A memory is written to be recalled by whatever it names, and so is a note on a rare name.
+    prominent = prominent or passage.is_memory or (rare and passage.is_lead)
     if subject.is_plain:
-        dwelt_on = is_topic or (passage.is_short and not subject.in_prose)
-        stressed = use.capitalised or (dwelt_on and not passage.is_documentation)
-        strength = _of_one_word(subject, use, prominent, telling=rare and stressed)
+        telling = _is_telling(subject, passage, use, is_topic, rare)
+        strength = _of_one_word(subject, use, prominent, telling)
     else:
         strength = _of_compound(subject, passage, use, prominent)
     return strength + strengths.BONUS * (use.is_early + use.qualified) if strength else 0.0
+
+
+def _is_unmistakable(subject: Subject, use: Use) -> bool:
+    """Written as an identifier of several words, which no sentence does by chance."""
+    return not (subject.is_plain or subject.is_foreign or is_in_words(use.written))
+
+
+def _is_telling(subject: Subject, passage: Passage, use: Use, is_topic: bool, rare: bool) -> bool:
+    """Whether one plain word of a sentence means the subject."""
+    if passage.is_documentation:
+        return rare and use.capitalised
+    # A proper name, or one that the workspace defines, stays a name however many notes use it.
+    is_defined = subject.is_function_or_type and use.written == subject.spelling
+    if (use.capitalised or is_defined) and (passage.is_short or passage.is_memory):
+        return True
+    return rare and (use.capitalised or is_topic or (passage.is_short and not subject.in_prose))
 
 
 def _is_aside(subject: Subject, passage: Passage, use: Use, prominent: bool) -> bool:
@@ -45,12 +65,13 @@ def _is_aside(subject: Subject, passage: Passage, use: Use, prominent: bool) -> 
 
 def _of_compound(subject: Subject, passage: Passage, use: Use, prominent: bool) -> float:
     is_focused = passage.is_short or passage.is_memory
+    is_focused_note = is_focused and not passage.is_documentation
     as_spelled = use.written == subject.spelling
     if use.place == "example":  # A manual's examples use many names only to show another.
-        counts = as_spelled and is_focused and not passage.is_documentation
-        return strengths.IN_EXAMPLE if counts else 0.0
+        return strengths.IN_EXAMPLE if as_spelled and is_focused_note else 0.0
     if not as_spelled and is_in_words(use.written):
-        by_chance = subject.reads_as_any_sentence and use.place != "span"
+        is_meant = use.place == "span" or (subject.is_defined_phrase and is_focused_note)
+        by_chance = subject.reads_as_any_sentence and not is_meant
         return strengths.AS_WORDS if prominent and not by_chance else 0.0
     # `status_code` may be written `statusCode`, but the type `StatusCode` is another thing.
     if use.written[0].isupper() != subject.spelling[0].isupper():

@@ -29,6 +29,7 @@ class Subject:
     spelling: str
     in_prose: bool = False  # Written as a word of a sentence, not as code.
     is_symbol: bool = False  # It is defined in the workspace.
+    is_function_or_type: bool = False  # One of the workspace's, and no mere variable.
     is_foreign: bool = False  # It comes from a dependency or the language.
     owners: frozenset[str] = frozenset()  # The keys of its class, module or receiver.
     rivals: frozenset[str] = frozenset()  # The owners of other symbols with this name.
@@ -62,6 +63,11 @@ class Subject:
         if is_unspaced(self.spelling) or len(self.parts) > 3:
             return False
         return len(telling) < 2 or all(map(is_everyday, telling))
+
+    @cached_property
+    def is_defined_phrase(self) -> bool:
+        """A memory's "load the config" means the workspace's `load_config`; "is valid" may not."""
+        return self.is_function_or_type and sum(part not in STOP_WORDS for part in self.parts) > 1
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:

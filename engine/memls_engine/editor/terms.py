@@ -13,6 +13,7 @@ from memls_engine.editor.subjects import Subject, name_key
 from memls_engine.editor.symbols import symbol_at
 from memls_engine.editor.words import Word
 from memls_engine.index import naming
+from memls_engine.index.nodes import node_by_id
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.text.everyday import is_everyday
 from memls_engine.text.terms import is_unspaced, name_term, split_identifier
@@ -21,6 +22,9 @@ from memls_engine.workspace.languages import language_of
 _MOST_NAMESAKES = 40
 _LONGEST_NAME = 100
 _SELVES = frozenset(("self", "this", "cls", "super", "Self"))
+_FUNCTIONS_AND_TYPES = frozenset(
+    ("function", "method", "class", "struct", "interface", "trait", "enum", "type")
+)
 _ANY_MODULE = frozenset(("init", "index", "main", "mod", "src", "lib"))
 
 
@@ -75,9 +79,11 @@ def _of_symbol(snapshot: Snapshot, word: Word, symbol: str, qualifier: str | Non
     namesakes = naming.symbols_named(snapshot, name, _MOST_NAMESAKES)
     rivals = _class_keys(namesakes) - _owners(symbol)
     owners = _owners(symbol) | (_keys(qualifier) - rivals)
+    indexed = node_by_id(snapshot, symbol)
     subject = Subject(
         name,
         is_symbol=True,
+        is_function_or_type=indexed is not None and indexed.kind in _FUNCTIONS_AND_TYPES,
         owners=owners,
         rivals=rivals,
         is_contested=bool(classes and rivals),

@@ -13,6 +13,8 @@ WHOLE_NAMES = "marks"
 
 _SHORT_CHARS = 400
 _NAME_CHARS = 300  # Of a title, alias or tag, no more is read.
+_IS_MEMORY = """(notes.kind != 'note' OR notes.is_lesson
+    OR '/' || files.path GLOB '*/.memories/*' OR files.path GLOB '@personal/*')"""
 
 
 class Passage(NamedTuple):
@@ -23,7 +25,7 @@ class Passage(NamedTuple):
     text: str
     note_title: str
     names: tuple[str, ...]  # Its heading, and the note's title and aliases.
-    is_memory: bool  # Its note has a kind, such as lesson or decision, and is no mere document.
+    is_memory: bool  # Its note has a kind or is kept among memories, and is no mere document.
     is_lead: bool = False
     tags: tuple[str, ...] = ()
     description: str = ""
@@ -130,13 +132,14 @@ def _passages(snapshot: Snapshot, slots: list[int]) -> list[Passage]:
         AND slot BETWEEN notes.slot AND notes.slot + {SLOTS_PER_FILE - 1})"""
     rows = snapshot.db.execute(
         f"""SELECT nodes.slot, coalesce(superseded.successor, nodes.slot), nodes.title,
-                notes.title, notes.kind != 'note', notes.lead = nodes.slot, notes.description,
+                notes.title, {_IS_MEMORY}, notes.lead = nodes.slot, notes.description,
                 {values.format("alias")}, {values.format("tag")},
                 substr(sections.text, passages.start + 1, passages.stop - passages.start)
             FROM json_each(?) AS asked CROSS JOIN passages ON passages.slot = asked.value
             CROSS JOIN nodes ON nodes.slot = passages.node
             CROSS JOIN sections ON sections.slot = nodes.slot
             CROSS JOIN notes ON notes.slot = {root_sql("nodes.slot")}
+            CROSS JOIN files ON files.id = {file_sql("notes.slot")}
             LEFT JOIN superseded ON superseded.node = nodes.slot
             ORDER BY asked.key""",
         (json.dumps(slots),),

@@ -111,14 +111,59 @@ def test_a_memory_has_its_line_date_and_the_sentence_that_names_the_term(project
     assert plain(memory.excerpt) == "Then max_retries hit 9."
 
 
-def test_an_aside_deep_in_a_long_document_counts_only_for_the_workspaces_own_names(project):
-    filler = "This sentence is about something else. " * 12
-    project.write(
-        {"guide.md": f"# Guide\n## Errors\n{filler}See `make_socket` and `flush_ledger`."}
-    )
+FILLER = "This sentence is about something else. " * 12
+
+
+def test_asides_in_many_long_documents_count_only_for_the_workspaces_own_names(project):
+    aside = f"{FILLER}See `make_socket` and `flush_ledger`."
+    project.write({f"{n}.md": f"# Guide\n## Errors {n}\n{aside}" for n in range(4)})
     workspace = project.write({"a.py": "def flush_ledger(): ...\n"}).workspace()
-    assert shown(workspace, "flush_$0ledger()") == ["guide.md"]
+    assert shown(workspace, "flush_$0ledger()") == ["0.md", "1.md", "2.md"]
     assert shown(workspace, "make_$0socket()") == []
+
+
+def test_the_only_section_that_names_an_identifier_is_shown_however_long(project):
+    text = "Keep MAX_BATCH low: computeTotals and LedgerClient hate a circuit breaker or `jitter`."
+    project.write({"guide.md": f"# Guide\n## Limits\n{FILLER}{text}"})
+    workspace = project.write({"a.py": "class LedgerClient: ...\n"}).workspace()
+    for name in ("MAX_BATCH", "computeTotals", "compute_totals", "LedgerClient"):
+        assert shown(workspace, f"$0{name}") == ["guide.md"], name
+    for name in ("circuit_breaker", "jitter"):
+        assert shown(workspace, f"$0{name}") == [], name
+
+
+@pytest.mark.parametrize(
+    ("path", "opening"),
+    [
+        ("a.md", "---\nkind: decision\n---\n# Outage\n## Cause\n"),
+        ("a.md", "---\ntags: [lesson]\n---\n# Outage\n## Cause\n"),
+        (".memories/a.md", "# Outage\n## Cause\n"),
+        ("a.md", "# Outage\n"),
+    ],
+)
+def test_a_long_memory_is_shown_for_what_it_names_once(project, path, opening):
+    text = "The circuit breaker opened, as `jitter` was zero. The dashboard was green."
+    workspace = project.write({path: opening + FILLER + text}).workspace()
+    assert shown(workspace, "Circuit$0Breaker()") == [path]
+    assert shown(workspace, "jit$0ter = 1") == [path]
+    assert shown(workspace, "dash$0board = 1") == []
+
+
+def test_a_name_keeps_its_hover_when_more_memories_use_it(project):
+    notes = {f"{n}.md": f"# Day {n}\nWe restarted Valkey, so reconcile ran." for n in range(5)}
+    workspace = project.write(notes | {"a.py": "def reconcile(): ...\n"}).workspace()
+    assert shown(workspace, "import val$0key") == ["0.md", "1.md", "2.md"]
+    assert shown(workspace, "def recon$0cile(): ...\n", "a.py") == ["0.md", "1.md", "2.md"]
+    assert shown(workspace, "restar$0ted = 1") == []
+
+
+def test_everyday_words_together_name_a_function_of_the_workspace_but_no_variable(project):
+    project.write({"note.md": "We load the config twice, so no new value is valid."})
+    project.write({"a.py": "def load_config(): ...\ndef is_valid(): ...\nnew_value = 1\n"})
+    workspace = project.workspace()
+    assert shown(workspace, in_file(project, "a.py", "load_$0config"), "a.py") == ["note.md"]
+    assert shown(workspace, in_file(project, "a.py", "new_$0value"), "a.py") == []
+    assert shown(workspace, in_file(project, "a.py", "is_$0valid"), "a.py") == []
 
 
 def test_prose_hovers_on_titles_and_names_but_not_on_any_word(project):

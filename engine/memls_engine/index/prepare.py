@@ -90,7 +90,7 @@ class _File:
 
     def attempt(self, step: Callable[["_File"], None]) -> None:
         try:
-            return step(self)
+            step(self)
         except (FileNotFoundError, NotADirectoryError):
             self.state = "gone"
         except UnreadableError as error:
@@ -100,7 +100,8 @@ class _File:
             self.skipped, self.stamp = f"it can't be read: {error.strerror}", UNTRUSTED_STAMP
         except Exception as error:  # One bad file never stops the rest, even if the fault is ours.
             self.skipped = f"memls failed on it; please report this: {error!r:.200}"
-        self.rows = {}
+        if self.skipped is not None:
+            self.rows = {}
 
     def read(self) -> None:
         content = self._layout.read(self.path)

@@ -32,6 +32,16 @@ def alias_entries(snapshot: Snapshot) -> tuple[AliasEntry, ...]:
     return tuple(map(AliasEntry._make, rows))
 
 
+def defines_alias(snapshot: Snapshot, slot: int) -> bool:
+    """Whether the node is in a note with `alias:` and `target:`."""
+    row = snapshot.db.execute(
+        f"""SELECT 1 FROM notes
+            WHERE slot = {root_sql("?1")} AND alias IS NOT NULL AND target IS NOT NULL""",
+        (slot,),
+    ).fetchone()
+    return row is not None
+
+
 def known_terms(snapshot: Snapshot, terms: Iterable[str]) -> list[str]:
     """Those of the terms that some note holds, visible or not."""
     rows = snapshot.db.execute(

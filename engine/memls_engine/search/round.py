@@ -11,6 +11,7 @@ from memls_engine.index.corpora import CODE, Corpus
 from memls_engine.index.passages import Passage, Passages
 from memls_engine.index.scope import Scope
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.index.vocabulary import defines_alias
 from memls_engine.search.candidates import BATCH, batches
 from memls_engine.search.languages import with_languages
 from memls_engine.search.query import Query
@@ -78,8 +79,7 @@ class Round:
             and any(evidence.matched >= 2 for _, evidence in weighed)
         )
         self.first = [self._candidate(passage, evidence) for passage, evidence in weighed]
-        standing = [one for one in self.first if not self._is_under_floor(one)]
-        self._tail = TAIL * max((one.score for one in standing), default=0)
+        self._tail = TAIL * self._score_to_trim_by()
 
     def later_batches(self) -> Iterator[list[Candidate]]:
         for slots in self._batches:
@@ -105,6 +105,13 @@ class Round:
             own = [passage for passage in own if passage.slot in allowed]
         found = [candidate for candidate in self.first if candidate.passage.node in nodes]
         return found + list(filter(_has_own_match, map(self.weigh, own)))
+
+    def _score_to_trim_by(self) -> float:
+        """The best, aliases aside: an entry is little but its names, so no real note comes near."""
+        for one in sorted(self.first, key=lambda one: -one.score):
+            if not (self._is_under_floor(one) or defines_alias(self._snapshot, one.passage.node)):
+                return one.score
+        return 0.0
 
     def _nearest(self, similarities: Similarities) -> list[Passage]:
         """The passages nearest in meaning. Those that aren't admitted don't take up a place."""

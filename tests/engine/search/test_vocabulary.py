@@ -21,6 +21,14 @@ def test_a_paraphrase_finds_the_lesson(project, explain):
     assert (term["where"], term["base"], term["via"]) == ("strong-syn", 2, "goroutine")
 
 
+def test_defining_an_alias_trims_no_note_that_uses_either_name(project, paths):
+    filler = "Plenty of other things were said on that day. " * 8
+    project.write({f"{n}.md": f"Soup number {n}." for n in range(8)})
+    project.write({"a.md": f"{filler}Nightowl hangs.", "b.md": f"{filler}The reaper is late."})
+    project.write({"owl.md": alias("Nightowl", "reaper")})
+    assert set(paths("nightowl")) == set(paths("reaper")) == {"owl.md", "a.md", "b.md"}
+
+
 def test_a_synonym_counts_half_at_most(project, search):
     project.write({"a.md": "It had a segfault.", "b.md": "It had a crash.", "c.md": "Other."})
     exact, synonym = search("crash", weak=True)["hits"]

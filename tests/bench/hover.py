@@ -30,7 +30,6 @@ from memls_engine.workspace.file_types import file_type, is_test
 from tests.bench.staleness import from_npm
 from tests.support import Project, isolated_environment
 
-# Neither was looked at while the rules were written.
 ON_PYPI, ON_NPM = ("mkdocstrings-python", "1.18.2"), ("axios", "1.11.0")
 DOWNLOADS = Path(__file__).parents[2] / "build" / "hover"
 LABELS = Path(__file__).with_name("hover_labels.json")

@@ -1,7 +1,7 @@
 """What one use of a name in a text says of its passage."""
 
 from memls_engine.editor import strengths
-from memls_engine.editor.subjects import Subject, is_in_words
+from memls_engine.editor.subjects import Subject, is_in_words, name_key
 from memls_engine.editor.uses import Use
 from memls_engine.index.naming import Passage
 
@@ -29,8 +29,10 @@ def strength_of_use(
 
 
 def _is_unmistakable(subject: Subject, use: Use) -> bool:
-    """Written as an identifier of several words, which no sentence does by chance."""
-    return not (subject.is_plain or subject.is_foreign or is_in_words(use.written))
+    """The very identifier, of several words, which no sentence writes by chance."""
+    if subject.is_plain or subject.is_foreign or is_in_words(use.written):
+        return False
+    return name_key(use.written) == name_key(subject.spelling)
 
 
 def _is_telling(subject: Subject, passage: Passage, use: Use, is_topic: bool, rare: bool) -> bool:

@@ -128,7 +128,7 @@ def test_the_only_section_that_names_an_identifier_is_shown_however_long(project
     workspace = project.write({"a.py": "class LedgerClient: ...\n"}).workspace()
     for name in ("MAX_BATCH", "computeTotals", "compute_totals", "LedgerClient"):
         assert shown(workspace, f"$0{name}") == ["guide.md"], name
-    for name in ("circuit_breaker", "jitter"):
+    for name in ("circuit_breaker", "jitter", "MAX_BATCHES"):
         assert shown(workspace, f"$0{name}") == [], name
 
 

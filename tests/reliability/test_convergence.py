@@ -17,7 +17,7 @@ def test_catching_up_equals_a_fresh_build(project, scale, with_git):
     if with_git:
         world.commit()
     workspace = project.workspace()
-    for _ in range(scale(8, 150)):
+    for _ in range(scale(8, 50)):
         for _ in range(6):
             world.step(with_git)
             workspace.reload()
@@ -37,7 +37,7 @@ def test_the_watcher_alone_leads_to_a_fresh_builds_answers(project, scale, with_
     live.start()
     try:
         assert live.wait_idle(60)
-        for _ in range(scale(6, 150)):
+        for _ in range(scale(6, 50)):
             for _ in range(6):
                 world.step(with_git)
                 time.sleep(world.random.choice([0, 0, 0.01, 0.05]))

@@ -14,7 +14,15 @@ from memls_engine.search.query import Query
 from memls_engine.search.scoring import Scorer
 from memls_engine.search.searching import Plan, make_plan
 from memls_engine.search.weights import SPELLING
-from memls_engine.text.terms import analyse, bigrams, compounds, indexed, is_unspaced
+from memls_engine.text.english import STOP_WORDS
+from memls_engine.text.terms import (
+    analyse,
+    bigrams,
+    compounds,
+    indexed,
+    is_unspaced,
+    split_identifier,
+)
 
 PASSAGE_CHARS = 400
 
@@ -33,6 +41,7 @@ class Evidence(NamedTuple):
     terms: float = 0  # How many words its subject has.
     words: tuple[str, ...] = ()  # Those that were found.
     unknown_names: tuple[str, ...] = ()  # Names in the wording that no note has.
+    title_share: float = 0  # How much of the title is other words for one concept of the wording.
     similarity: float | None = None  # The cosine, with meaning search.
     passages: tuple[range, ...] = ()  # Of the section's pieces; the one that says most is first.
 
@@ -82,9 +91,20 @@ class Wording:
             terms=sum(self._subject.values()),
             words=tuple(self.words[term] for term in sorted(found)),
             unknown_names=self._unknown_names,
+            title_share=self._title_share(candidate.node.title),
             similarity=self._similarity(candidate),
             passages=passages,
         )
+
+    def _title_share(self, title: str) -> float:
+        """To someone who asks about parallel work, "Goroutine deadlock" says it twice."""
+        terms = analyse(" ".join(w for w in split_identifier(title) if w not in STOP_WORDS))
+        forms: dict[int, set[str]] = {}
+        for position, term, _ in self._finder.find(" ".join(["", *terms])):
+            if term in self._subject:
+                forms.setdefault(term, set()).add(terms[position])
+        most = max(map(len, forms.values()), default=0)
+        return most / len(terms) if most > 1 else 0
 
     def _similarity(self, candidate: Candidate) -> float | None:
         if self._similarities is None or candidate.digest is None:

@@ -11,6 +11,7 @@ from memls_engine.index.nodes import NodeRow, nodes_by_slot, section_text, visib
 from memls_engine.index.recalling import lead_of, newest_notes, with_subsections
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.recall.question import Question
+from memls_engine.search.aliases import vocabulary
 from memls_engine.search.hits import term_hits
 from memls_engine.search.ranking import Ranked
 from memls_engine.search.searching import make_plan
@@ -44,6 +45,7 @@ class Candidate(NamedTuple):
     replaces: str | None = None
     digest: int | None = None  # Of the passage that matched, whose vector meaning search has.
     is_demoted: bool = False  # Expired, deprecated or rejected.
+    is_alias: bool = False
 
     @property
     def text(self) -> str:
@@ -100,6 +102,7 @@ def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candida
         best.replaces,
         passage.digest,
         is_demoted="expired" in passage.boosts or passage.status != "active",
+        is_alias=_is_alias(snapshot, node),
     )
 
 
@@ -113,8 +116,13 @@ def _source(snapshot: Snapshot, node: NodeRow, matched_at: int, by_label: bool) 
     if text.strip():
         return Source(text, line)
     # A note may be frontmatter alone, as an alias is.
-    frontmatter = note_details(snapshot, node.slot).frontmatter if node.parent is None else ""
+    is_note = node.parent is None or _is_alias(snapshot, node)
+    frontmatter = note_details(snapshot, node.slot).frontmatter if is_note else ""
     return Source(frontmatter.strip()[:MAX_SECTION_CHARS] or node.title, None)
+
+
+def _is_alias(snapshot: Snapshot, node: NodeRow) -> bool:
+    return any(entry.path == node.path for entry in vocabulary(snapshot))
 
 
 def browse(snapshot: Snapshot, question: Question, path: str | None) -> list[Candidate]:

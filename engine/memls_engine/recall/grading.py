@@ -18,12 +18,14 @@ MAX_MEMORIES = 5
 _GRADE_FROM = {5: 0.9, 4: 0.5, 3: 0.35, 2: 0.2}
 
 _IN_LABELS = 0.4  # A title or a tag says what a section is about; its body may only mention it.
+_TITLE_CONCEPT = 0.3
 _EACH_TERM = 0.05  # Two terms are par: one can be chance, and four hardly are.
 _ENOUGH_TERMS = 4
 _LONE_TERM = -0.1  # For a question that had at least two more to offer.
 _SHORT, _LONG = 0.1, -0.03  # The longer a section, the more words meet in it by chance.
 _SHORT_CHARS, _LONG_CHARS = 600, 2_000
 _UNKNOWN_NAME = -0.3
+_MERE_ALIAS, _ALIAS_CHARS = -0.5, 200  # A definition answers only a question about the name.
 _FAVOURED_KIND = 0.05
 _UNRELATED, _ENOUGH_ALONE = 0.25, 0.48  # Cosines of the default model.
 _IN_PERIOD = 0.2
@@ -78,18 +80,23 @@ def _signs(
     if any(signs.values()):
         if evidence.unknown_names:
             signs[f"no note has {', '.join(evidence.unknown_names)}"] = _UNKNOWN_NAME
+        is_definition = candidate.is_alias and len(candidate.text) <= _ALIAS_CHARS
+        if is_definition and evidence.terms - evidence.found >= 1:
+            signs["only defines a name"] = _MERE_ALIAS
         if candidate.node.kind in PROFILES[question.intent].kinds:
             signs[f"kind {candidate.node.kind}"] = _FAVOURED_KIND
     return {reason: value for reason, value in signs.items() if value}
 
 
 def _word_signs(evidence: Evidence, cleaned: Cleaned) -> dict[str, float]:
-    over_par = min(evidence.found, _ENOUGH_TERMS) - min(2, evidence.terms)
-    shortfall = max(0, min(2, evidence.terms - 1) - evidence.found)
+    found = max(evidence.found, min(2, evidence.terms)) if evidence.title_share else evidence.found
+    over_par = min(found, _ENOUGH_TERMS) - min(2, evidence.terms)
+    shortfall = max(0, min(2, evidence.terms - 1) - found)
     length = sum(piece.end - piece.start for piece in cleaned.pieces)
     return {
         f"has {', '.join(evidence.words)}": evidence.coverage,
         "in title or tags": _IN_LABELS * evidence.labelled / evidence.terms,
+        "title dwells on it": _TITLE_CONCEPT * evidence.title_share,
         "number of words": _EACH_TERM * over_par + _LONE_TERM * shortfall,
         "short": _SHORT if length <= _SHORT_CHARS else 0,
         "long": _LONG if length > _LONG_CHARS else 0,

@@ -158,6 +158,24 @@ def test_a_daily_log_gives_its_decision_and_its_conversation(project, recall, ho
     assert any(line.endswith("nothing left") for line in stages["noise"]["details"])
 
 
+@pytest.mark.parametrize("title", ["Goroutine deadlock", "Goroutine deadlock in the importer"])
+def test_a_title_that_dwells_on_one_concept_of_the_question_is_enough(project, recall, title):
+    project.write(STORE).write(
+        {"deadlock.md": note("Close the channel.", title=title, kind="lesson")}
+    )
+    assert paths(recall("Any problems with parallel request handling?")) == ["deadlock.md"]
+
+
+def test_an_alias_answers_only_a_question_about_the_name(project, recall):
+    entry = note("# b\n", alias="Phoenix", target="billing service")
+    project.write({"b.md": entry, "round.md": "The billing service rounds."})
+    assert paths(recall("how does Phoenix round?")) == ["round.md"]
+    assert (
+        recall("what is Phoenix?")["memories"][0]["text"]
+        == "alias: Phoenix\ntarget: billing service"
+    )
+
+
 def test_copies_count_once(project, recall):
     text = "Invoices are cached for an hour.\n"
     project.write({"a.md": text, "b.md": "\n" + text.upper(), "c.md": "Invoices are never cached."})

@@ -50,6 +50,8 @@ def test_indexing_can_be_killed_anywhere(project, scale):
         assert found(workspace, f'"edition{edition - 1}"') == []
         callers = ask(workspace, "expand", id=f"a.py::old{edition}", relation=["calls"])["edges"]
         assert [edge["from"] for edge in callers] == ["b.py"]
+        project.write({"a.py": ""})  # The next write clears away what the killed run left.
+        workspace.catch_up()
         assert len(list(workspace.database.folder.path.glob("*.db"))) == 1
         workspace.close()
     print(f"\n{killed} index runs were killed")

@@ -55,6 +55,7 @@ class Sync(NamedTuple):
             try:
                 folder.create()
                 with write_lock(folder.file(".lock"), self.wait, self.cancelled):
+                    folder.sweep()  # A killed rebuild leaves its half-made file.
                     counts = work()
             except OSError as error:
                 raise MemlsError(f"indexing failed: {error}") from error
@@ -91,7 +92,6 @@ class Sync(NamedTuple):
         except DamagedIndexError:
             return self._update(self._plan_everything(), None)
         folder = self.database.folder
-        folder.sweep()
         try:
             build = self._new_build(generation)
             counts = self._carry_out(build, self._plan_everything())

@@ -33,7 +33,13 @@ def test_output_that_cannot_be_written_is_one_line():
 @posix_only
 def test_ctrl_c_is_quiet(project):
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([MEMLS, "remember"], cwd=project.root, **pipes) as process:
+
+    def heed_interrupts():  # A shell's background job inherits them as ignored.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        [MEMLS, "remember"], cwd=project.root, preexec_fn=heed_interrupts, **pipes
+    ) as process:
         # More than a pipe holds, so the write returns only once memls is reading.
         process.stdin.write(b"x" * 500_000)
         process.stdin.flush()

@@ -129,8 +129,9 @@ class Bench:
         )
         small, big = serve(self.memls, notes), serve(self.memls, corpora.tenfold(self.data))
         yield Row("server's peak memory, tenfold", big, "MiB", "all notes", small, 2)
-        cold = index(self.memls, notes, "index")
-        yield Row("peak memory of `memls index`, all notes", cold, "MiB", "limit", 150, 1)
+        for label, folder in ("all notes", notes), ("code base", corpora.code_base()):
+            cold = index(self.memls, folder, "index")
+            yield Row(f"peak memory of `memls index`, {label}", cold, "MiB", "limit", 150, 1)
 
     def code(self):
         folder = corpora.code_base()

@@ -10,11 +10,15 @@ from memls_engine.index.snapshot import Snapshot
 from memls_engine.workspace.disk import printable
 from memls_engine.workspace.manifests import declared_name, manifest_rank
 
+# Inside a Python package, `setup.py` is a module like any other.
 _MANIFESTS = f"""
     SELECT files.path, configs.text FROM configs
     CROSS JOIN files ON files.id = {file_sql("configs.slot")}
     UNION ALL SELECT name.key, '' FROM symbols CROSS JOIN nodes AS name USING (slot)
-    WHERE symbols.name = 'setup.py' AND name.kind = 'file'"""
+    WHERE symbols.name = 'setup.py' AND name.kind = 'file' AND NOT EXISTS (
+        SELECT 1 FROM files
+        WHERE path = substr(name.key, 1, length(name.key) - length('setup.py')) || '__init__.py'
+    )"""
 
 
 class Project(NamedTuple):

@@ -79,6 +79,11 @@ def test_a_project_is_named_by_its_manifest_else_its_folder(project, manifest, t
     assert (found["name"], found["manifest"]) == (name, f"app/{manifest}")
 
 
+def test_a_module_named_setup_makes_no_project(project):
+    project.write({"app/setup.py": "", "app/shop/__init__.py": "", "app/shop/setup.py": ""})
+    assert list(projects(project.workspace())) == [".", "app"]
+
+
 def test_the_indexed_revision_against_head_and_viewing_changes_nothing(project):
     project.write({"a.md": "one", "app/go.mod": "", "app/b.md": "one"})
     assert projects(project.workspace())["."]["freshness"] == "Unknown"

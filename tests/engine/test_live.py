@@ -84,3 +84,14 @@ def test_a_missing_model_is_reported_once_and_keywords_go_on(project, home):
     assert len(listener.messages) == 1 and "no model in" in listener.messages[0]
     assert ask(workspace, "index")["notices"] == listener.messages
     workspace.close()
+
+
+def test_settings_that_change_before_the_watcher_starts_are_not_missed(project):
+    workspace = Workspace(project.write({"a.md": "walrus", "b.md": "walrus"}).root)
+    project.write({".memls.toml": 'exclude = ["a.md"]'})
+    live = LiveIndex(workspace, Recorder())
+    live.start()
+    assert live.wait_idle(60)
+    live.stop()
+    assert found(workspace, "walrus") == ["b.md"]
+    workspace.close()

@@ -141,10 +141,8 @@ class LiveIndex:
     def _step(self, paths: set[str] | None, fresh: bool) -> IndexResult | None:
         database = self._workspace.database
         first = self._announced is None
-        if (paths is None or fresh) and not first:
-            self._reload()
-        if self._watcher is None:  # Before the disk is read, so that no change falls between.
-            self._start_watching()
+        if paths is None or fresh:
+            self._follow_settings()
         if fresh or database.folder.current() is None:
             counts = self._sync_in_child(fresh)
         else:
@@ -180,23 +178,23 @@ class LiveIndex:
             sync = Sync(database, self._listener.progress, None, lambda: self._stopped, False)
             return sync.rebuild() if fresh else sync.update()
 
-    def _start_watching(self) -> None:
+    def _follow_settings(self) -> None:
+        """Settings and files are read after a watcher has started, so no change falls between."""
         from memls_engine.workspace.watching import Watcher
 
-        if self._watcher is not None:
-            self._watcher.stop()
-        self._watcher = Watcher(self._workspace.layout, self._hint, self._listener.message)
-        self._watcher.start()
-
-    def _reload(self) -> None:
-        before = self._workspace.layout
-        try:
-            self._workspace.reload()
-        except MemlsError as error:
-            self._listener.message(f"{error}; the previous settings stay in force")
-        if self._workspace.layout != before:
-            self._start_watching()
-            self._vectors.update(try_again=True)
+        while True:
+            if self._watcher is not None:
+                watched = self._workspace.layout
+                try:
+                    self._workspace.reload()
+                except MemlsError as error:
+                    self._listener.message(f"{error}; the previous settings stay in force")
+                if self._workspace.layout == watched:
+                    return
+                self._watcher.stop()
+                self._vectors.update(try_again=True)
+            self._watcher = Watcher(self._workspace.layout, self._hint, self._listener.message)
+            self._watcher.start()
 
     def _vectors_done(self) -> None:
         if not (self.indexing or self._failures):

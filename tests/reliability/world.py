@@ -4,9 +4,11 @@ import os
 import random
 import shutil
 import tempfile
+from pathlib import Path
 from unittest import mock
 
 from memls_engine import Workspace
+from memls_engine.index.database import Database
 from tests.support import ask
 
 WORDS = [
@@ -204,11 +206,10 @@ def answers(workspace):
 
 def fresh_answers(root):
     """The answers of an index built from nothing, in a cache of its own."""
-    with (
-        tempfile.TemporaryDirectory() as cache,
-        mock.patch.dict(os.environ, MEMLS_CACHE_DIR=cache),
-    ):
+    with tempfile.TemporaryDirectory() as cache:
+        # Not through MEMLS_CACHE_DIR, which a live index in this process would read too.
         workspace = Workspace(root)
+        workspace.database = Database(workspace.layout._replace(cache_dir=Path(cache)))
         try:
             assert workspace.catch_up()
             return answers(workspace)

@@ -31,22 +31,30 @@ def update_commit_days(db: sqlite3.Connection, root: Path | None, heads: Heads) 
     elif heads != before:
         for folder, paths in _by_repository(db.execute(_ASKED), heads).items():
             if heads[folder] != before[folder]:
-                _ask_git(db, root, folder, paths, since=before[folder])
+                _ask_git(db, root, folder, paths, heads[folder], since=before[folder])
     if heads != before:
         repositories = json.dumps([folder for folder in heads if folder])
         write_meta(db, head=heads[""], heads=json.dumps(heads), repositories=repositories)
     if any(heads.values()):
         for folder, paths in _by_repository(db.execute(_UNASKED), heads).items():
-            _ask_git(db, root, folder, paths, since=None)
+            _ask_git(db, root, folder, paths, heads[folder])
     return heads != before
 
 
 def _ask_git(
-    db: sqlite3.Connection, root: Path, folder: str, paths: list[str], since: str | None
+    db: sqlite3.Connection,
+    root: Path,
+    folder: str,
+    paths: list[str],
+    head: str | None,
+    since: str | None = None,
 ) -> None:
     prefix = f"{folder}/" if folder else ""
     inside = [path.removeprefix(prefix) for path in paths]
-    days = git.last_commit_days(root / folder, inside, since)
+    # At the revision that the index records: HEAD may have moved since the plan was made.
+    days = (
+        git.last_commit_days(root / folder, inside, since, head) if head else dict.fromkeys(inside)
+    )
     db.executemany(
         "UPDATE files SET committed = ? WHERE path = ?",
         [(day or _NEVER_COMMITTED, prefix + path) for path, day in days.items()],

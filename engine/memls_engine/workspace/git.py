@@ -69,24 +69,24 @@ def _configured_excludes_file(repository: Repository, *_cache_key: object) -> Pa
 
 
 def last_commit_days(
-    root: Path, paths: Collection[str], since: str | None = None
+    root: Path, paths: Collection[str], since: str | None = None, at: str = "HEAD"
 ) -> dict[str, str | None]:
     """The day, as YYYY-MM-DD, of the last commit to each of `paths`, or None if there is none.
 
     Paths are relative to `root`, and in its repository rather than a nested one. With `since`,
-    an earlier HEAD, those whose day can't have changed are left out.
+    the revision that was asked about before, those whose day can't have changed are left out.
     """
     repository = enclosing_repository(root)
     if repository is None or not paths:
         return dict.fromkeys(paths)
     folder = relative_to(root, repository.top)
     wanted = {f"{folder}/{path}" if folder else path: path for path in paths}
-    if since is not None and (touched := _touched_since(repository, since)) is not None:
+    if since is not None and (touched := _touched_between(repository, since, at)) is not None:
         wanted = {inner: path for inner, path in wanted.items() if inner in touched}
     days: dict[str, str | None] = dict.fromkeys(wanted.values())
     # A file that was never committed would have the whole history read in vain.
-    pending = wanted.keys() & _committed(repository, wanted) if wanted else set()
-    for path, day in _changes(repository, _pathspecs(pending)) if pending else ():
+    pending = wanted.keys() & _committed(repository, at, wanted) if wanted else set()
+    for path, day in _changes(repository, at, _pathspecs(pending)) if pending else ():
         if path in pending:
             days[wanted[path]] = day
             pending.remove(path)
@@ -95,18 +95,18 @@ def last_commit_days(
     return days
 
 
-def _touched_since(repository: Repository, since: str) -> set[str] | None:
-    """The paths of the commits that only one of `since` and HEAD has; None if Git can't tell."""
+def _touched_between(repository: Repository, since: str, at: str) -> set[str] | None:
+    """The paths of the commits that only one of the two has; None if Git can't tell."""
     if not re.fullmatch(_REVISION, since):
         return None
     if not _ask(repository, "rev-parse", "--quiet", "--verify", f"{since}^{{commit}}"):
         return None
-    return set(_ask(repository, *_LOG, "--format=", f"{since}...HEAD", "--").split("\0"))
+    return set(_ask(repository, *_LOG, "--format=", f"{since}...{at}", "--").split("\0"))
 
 
-def _committed(repository: Repository, paths: Collection[str]) -> list[str]:
+def _committed(repository: Repository, at: str, paths: Collection[str]) -> list[str]:
     only = _pathspecs(paths) if len(paths) <= _MOST_PATHSPECS else []
-    return _ask(repository, "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *only).split("\0")
+    return _ask(repository, "ls-tree", "-r", "-z", "--name-only", at, "--", *only).split("\0")
 
 
 def _pathspecs(paths: Collection[str]) -> list[str]:
@@ -116,12 +116,12 @@ def _pathspecs(paths: Collection[str]) -> list[str]:
     return sorted({"*" + re.split(r"\W", path)[-1] for path in paths})
 
 
-def _changes(repository: Repository, pathspecs: list[str]) -> Iterator[tuple[str, str]]:
+def _changes(repository: Repository, at: str, pathspecs: list[str]) -> Iterator[tuple[str, str]]:
     """Each changed path with its commit's day, newest first."""
     from memls_engine.workspace.git_command import stream_git
 
     day, rest = "", b""
-    with stream_git(repository.top, *_LOG, "--format=/%as", "HEAD", "--", *pathspecs) as output:
+    with stream_git(repository.top, *_LOG, "--format=/%as", at, "--", *pathspecs) as output:
         while block := os.read(output.fileno(), 1 << 16):
             *fields, rest = (rest + block).split(b"\0")
             for field in map(os.fsdecode, fields):

@@ -157,6 +157,21 @@ def test_an_undated_note_takes_its_last_commit_then_its_mtime(project, monkeypat
     assert of_day("2022-05-06") == ["edited.md", "loose.md"]
 
 
+def test_a_head_that_moves_during_a_sync_and_back_leaves_no_wrong_date(project, monkeypatch):
+    workspace = project.workspace()
+    for text, day in ("walrus", "2021-03-04"), ("walrus two", "2022-05-06"):
+        monkeypatch.setenv("GIT_AUTHOR_DATE", f"{day}T12:00:00")
+        project.write({"a.md": text}).commit()
+    project.git("checkout", "-q", "-b", "old", "HEAD~")
+    sync = Sync(workspace.database)
+    plan = sync.plan()
+    project.git("checkout", "-q", "main")
+    sync.update(plan=plan)
+    project.git("checkout", "-q", "old")
+    workspace.catch_up()
+    assert ask(workspace, "search", query="walrus")["hits"][0]["date"] == "2021-03-04"
+
+
 def test_nothing_is_written_in_the_workspace(project):
     project.write({"a.md": "walrus", "b.py": "x = 1"}).commit()
     before = {file: file.stat().st_mtime_ns for file in project.root.rglob("*")}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import rich.progress
 
-    from memls_engine.api.indexing import Progress
+    from memls_engine.api.progress import Progress
 
 QUIET_SECONDS = 0.5
 

@@ -33,7 +33,8 @@ if TYPE_CHECKING:
     from memls_engine.api.expand import ExpandRequest, ExpandResult
     from memls_engine.api.explain import ExplainRequest, ExplainResult
     from memls_engine.api.hook import HookRequest, HookResult
-    from memls_engine.api.indexing import IndexRequest, IndexResult, OnProgress
+    from memls_engine.api.indexing import IndexRequest, IndexResult
+    from memls_engine.api.progress import OnProgress
     from memls_engine.api.recall import RecallRequest, RecallResult
     from memls_engine.api.search import SearchRequest, SearchResult
     from memls_engine.api.show import ShowRequest, ShowResult

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from memls_engine import Workspace
-from memls_engine.api.indexing import IndexResult, Progress
+from memls_engine.api.indexing import IndexResult
+from memls_engine.api.progress import Progress
 from memls_engine.errors import MemlsError, UsageError
 from memls_engine.index.projects import project_of, projects
 from memls_engine.live import LiveIndex

@@ -1,8 +1,6 @@
 """The request and result of `index`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +22,3 @@ class IndexResult:
     removed: int
     skipped: tuple[Skipped, ...]
     notices: tuple[str, ...] = ()
-
-
-class Progress(NamedTuple):
-    stage: Literal["files", "graph", "vectors"]
-    done: int
-    total: int
-
-
-OnProgress = Callable[[Progress], None]

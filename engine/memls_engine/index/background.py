@@ -9,7 +9,7 @@ import threading
 from collections import Counter
 from typing import NamedTuple
 
-from memls_engine.api.indexing import OnProgress, Progress
+from memls_engine.api.progress import OnProgress, Progress
 from memls_engine.errors import MemlsError
 from memls_engine.index.database import Database
 from memls_engine.index.spawning import Child, Parent

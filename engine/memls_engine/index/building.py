@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
 
-from memls_engine.api.indexing import OnProgress, Progress
+from memls_engine.api.progress import OnProgress, Progress
 from memls_engine.index import anchor_states, code_edges
 from memls_engine.index.commit_days import update_commit_days
 from memls_engine.index.plan import Change, Plan

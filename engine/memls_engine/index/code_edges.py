@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memls_engine.api.indexing import OnProgress
+from memls_engine.api.progress import OnProgress
 from memls_engine.index.slots import SLOTS_PER_FILE, file_sql, root_of
 from memls_engine.index.snapshot import Snapshot
 

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable
 from zlib import crc32
 
-from memls_engine.api.indexing import OnProgress, Progress
+from memls_engine.api.progress import OnProgress, Progress
 from memls_engine.code.externals import EXTERNAL_PREFIX
 from memls_engine.code.facts import Facts
 from memls_engine.code.linking.linker import Links, link

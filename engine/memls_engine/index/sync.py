@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from memls_engine.api.indexing import OnProgress, Progress
+from memls_engine.api.progress import OnProgress, Progress
 from memls_engine.errors import BusyError, CancelledError, DamagedIndexError, MemlsError
 from memls_engine.index.attempts import record_failure, record_success
 from memls_engine.index.connections import (

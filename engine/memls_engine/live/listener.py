@@ -3,7 +3,7 @@
 import traceback
 from typing import Protocol
 
-from memls_engine.api.indexing import Progress
+from memls_engine.api.progress import Progress
 from memls_engine.errors import MemlsError
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from memls_engine.api.indexing import OnProgress, Progress
+from memls_engine.api.progress import OnProgress, Progress
 from memls_engine.errors import DamagedIndexError, MemlsError
 from memls_engine.index.corpora import CORPORA, Corpus
 from memls_engine.index.snapshot import Snapshot

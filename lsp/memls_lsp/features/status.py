@@ -8,7 +8,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from memls_engine.api.indexing import Progress
+from memls_engine.api.progress import Progress
 from memls_engine.errors import MemlsError
 from memls_engine.index.counts import totals
 from memls_engine.index.snapshot import Snapshot

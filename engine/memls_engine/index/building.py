@@ -20,8 +20,10 @@ _JOB_BYTES = 200_000
 _FILE_OVERHEAD_BYTES = 500  # What opening a file costs, in the time of bytes parsed.
 _BYTES_A_WORKER = 4_000_000  # Below this, starting a worker costs more than it saves.
 _MOST_WORKERS = 3
+_BULK_CACHE_KIB = 10_000
 # Early batches are short, so that a first index answers soon; long ones index faster.
-_FIRST_BATCH_SECONDS = 0.25
+_FIRST_BATCH_SECONDS = 0.15
+_BATCH_GROWTH = 1.3
 _LONGEST_BATCH_SECONDS = 2.0
 # An update that a person makes by hand is one transaction, however slow the machine is.
 _FILES_NEVER_SPLIT = 100
@@ -32,6 +34,8 @@ def carry_out(
     db: sqlite3.Connection, layout: Layout, plan: Plan, on_progress: OnProgress, parallel: bool
 ) -> Counter[str]:
     """Returns how many files were added, changed and removed."""
+    if parallel:  # A command may spend memory on speed; a server's child must stay small.
+        db.execute(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
     writer = Writer(db)
     writer.remove(plan.removed)
     done, total = 0, len(plan.changes)
@@ -43,7 +47,7 @@ def carry_out(
             on_progress(Progress("files", done, total))
             if total > _FILES_NEVER_SPLIT and time.monotonic() - batch_started > batch_seconds:
                 writer.commit(complete=False)
-                batch_seconds = min(batch_seconds * 2, _LONGEST_BATCH_SECONDS)
+                batch_seconds = min(batch_seconds * _BATCH_GROWTH, _LONGEST_BATCH_SECONDS)
                 batch_started = time.monotonic()
     if total > _FILES_NEVER_SPLIT:
         writer.commit(complete=False)  # Searches needn't wait for the graph.

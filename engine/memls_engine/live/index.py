@@ -141,6 +141,9 @@ class LiveIndex:
     def _step(self, paths: set[str] | None, fresh: bool) -> IndexResult | None:
         database = self._workspace.database
         first = self._announced is None
+        if self._watcher is None and database.folder.current() is None and not fresh:
+            # The first answer needn't wait for the watcher: the update below closes the gap.
+            self._sync_in_child(fresh=False)
         if paths is None or fresh:
             self._follow_settings()
         if fresh or database.folder.current() is None:

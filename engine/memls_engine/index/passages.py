@@ -1,7 +1,9 @@
 """Finding and reading the passages that a viewer may see and a scope admits."""
 
+import heapq
 import json
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memls_engine.index import scope as sql
@@ -10,6 +12,11 @@ from memls_engine.index.expressions import Expression
 from memls_engine.index.scope import Scope
 from memls_engine.index.slots import file_of, first_slot, last_slot
 from memls_engine.index.snapshot import Snapshot
+
+_JUDGED_AT_ONCE = 48
+
+# The score, two IDs that break a tie alike in every build, and the slot.
+_Judged = tuple[float, str, str, int]
 
 
 class Passage(NamedTuple):
@@ -35,32 +42,49 @@ class Passages:
         self._joins = sql.joins(corpus, snapshot.viewer)
         self._condition = sql.condition(corpus, snapshot.viewer, scope)
         self._preferences = sql.preferences(corpus, scope)
+        self._ceiling = sql.preference_ceiling(corpus, scope, "rowid")
         self._parameters = sql.bind(snapshot, scope)
 
-    def best(self, ranked_by: Expression, within: Sequence[Expression], limit: int) -> list[int]:
-        """The slots of the best matches by FTS5's own BM25 and the preferences.
+    def best(self, ranked_by: Expression, within: Sequence[Expression]) -> Iterator[int]:
+        """The slots of the admitted matches, best first by FTS5's own BM25 and the preferences.
 
-        Only passages that also match each of `within` are scored.
+        Only passages that also match each of `within` are scored. Policy and preferences cost as
+        much as the scoring, so a match is judged only when it could be the next.
         """
+        matches = self._scored(ranked_by, within)
+        judged: list[_Judged] = []
+        for start in range(0, len(matches), _JUDGED_AT_ONCE):
+            stop = start + _JUDGED_AT_ONCE
+            judged += self._judged({slot: bm25 for _, bm25, slot in matches[start:stop]})
+            heapq.heapify(judged)
+            best_possible = matches[stop][0] if stop < len(matches) else math.inf
+            while judged and judged[0][0] < best_possible:
+                yield heapq.heappop(judged)[-1]
+
+    def _scored(
+        self, ranked_by: Expression, within: Sequence[Expression]
+    ) -> list[tuple[float, float, int]]:
+        """Each match's best possible score, BM25 and slot, in order. FTS5's best is its lowest."""
         table = self._corpus.search_table
         # The plus keeps SQLite from running the whole match again for each listed row.
-        narrowed = "".join(
-            f" AND +{table}.rowid IN (SELECT rowid FROM {table} WHERE {table} MATCH :within{n})"
-            for n in range(len(within))
-        )
+        narrowed = f" AND +rowid IN (SELECT rowid FROM {table} WHERE {table} MATCH ?)" * len(within)
         weights = ", ".join(map(str, self._corpus.rough_weights))
-        score = " * ".join([f"bm25({table}, {weights})", *self._preferences.values()])
         rows = self._db.execute(
-            f"""SELECT passages.slot
-                FROM {table} CROSS JOIN passages ON passages.slot = {table}.rowid {self._joins}
-                WHERE {table} MATCH :ranked_by {narrowed} AND {self._condition}
-                ORDER BY {score}, nodes.key, {sql.replaced_id(self._corpus)}, passages.slot
-                LIMIT :limit""",
-            self._parameters
-            | {"ranked_by": ranked_by, "limit": limit}
-            | {f"within{number}": expression for number, expression in enumerate(within)},
+            f"""SELECT {self._ceiling}, bm25({table}, {weights}), rowid
+                FROM {table} WHERE {table} MATCH ? {narrowed}""",
+            (ranked_by, *within),
         )
-        return [slot for (slot,) in rows]
+        return sorted([(ceiling * bm25, bm25, slot) for ceiling, bm25, slot in rows])
+
+    def _judged(self, bm25s: dict[int, float]) -> list[_Judged]:
+        rows = self._db.execute(
+            f"""SELECT {" * ".join(self._preferences.values()) or 1}, nodes.key,
+                    coalesce({sql.replaced_id(self._corpus)}, ''), passages.slot
+                FROM json_each(:slots) AS asked CROSS JOIN passages ON passages.slot = asked.value
+                {self._joins} WHERE {self._condition}""",
+            self._parameters | {"slots": json.dumps([*bm25s])},
+        )
+        return [(factor * bm25s[slot], key, replaced, slot) for factor, key, replaced, slot in rows]
 
     def matching(self, slots: Iterable[int], expression: Expression) -> set[int]:
         table = self._corpus.search_table

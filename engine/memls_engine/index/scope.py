@@ -109,6 +109,17 @@ def preferences(corpus: Corpus, scope: Scope) -> dict[str, str]:
     return factors
 
 
+def preference_ceiling(corpus: Corpus, scope: Scope, slot: str) -> str:
+    """The most that `preferences` can multiply a passage's score by, known without any join."""
+    project = SAME_PROJECT if scope.project is not None else 1
+    if corpus is not NOTES:
+        return str(project)
+    # A superseded passage gets its successor's preferences, and that may be a lesson.
+    promotable = f"""SELECT slot FROM notes WHERE is_lesson
+        UNION ALL SELECT {root_sql("node")} FROM superseded"""
+    return f"{project} * iif({root_sql(slot)} IN ({promotable}), {LESSON}, 1)"
+
+
 def _in_project(corpus: Corpus) -> str:
     by_folder = _of_file("in_project(files.path)")
     if corpus is not NOTES:

@@ -4,7 +4,8 @@ FTS5 ranks the matches roughly, and a batch is the next so many. The sizes are f
 of the hits doesn't depend on how many are asked for.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from memls_engine.index.corpora import Corpus
 from memls_engine.index.expressions import (
@@ -22,8 +23,7 @@ from memls_engine.search.scoring import Rarity
 
 BATCH = 40
 _SYNONYM_BATCH = 12
-_FIRST_FETCH = 3 * BATCH
-_GROWTH = 4
+_RUNNERS_UP = 2 * BATCH
 # The most matches that FTS5 is asked to rank at first, where a query allows a choice.
 _RANKING_BUDGET = 400
 
@@ -35,38 +35,42 @@ def batches(
     exact, synonyms = _patterns(query, rarities)
     within = [query.constraint] if query.constraint else []
     shortlist = _shortlist(corpus, query, rarities)
-    literal = passages.best(matching(exact), [*within, *shortlist], _FIRST_FETCH)
-    if shortlist and len(literal) < BATCH:
-        literal, shortlist = passages.best(matching(exact), within, _FIRST_FETCH), []
+    literal = passages.best(matching(exact), [*within, *shortlist])
+    first = list(islice(literal, BATCH))
+    if shortlist and len(first) < BATCH:
+        literal, shortlist = passages.best(matching(exact), within), []
+        first = list(islice(literal, BATCH))
 
     # FTS5 can't count a synonym for less than a word, so synonyms are ranked apart. Where the
     # words themselves are plentiful, only a synonym in a heading stands a chance.
-    is_plentiful = len(literal) >= BATCH
-    related: list[int] = []
+    is_plentiful = len(first) == BATCH
+    related: Iterator[int] = iter(())
     if synonyms and is_plentiful:
-        related = passages.best(in_columns(corpus.heads, matching(synonyms)), within, BATCH)
+        related = islice(passages.best(in_columns(corpus.heads, matching(synonyms)), within), BATCH)
     elif synonyms:
-        related = passages.best(matching(synonyms), within, _FIRST_FETCH)
-    share = _SYNONYM_BATCH if is_plentiful else BATCH
-    first = list(dict.fromkeys([*literal[:BATCH], *related[:share]]))
-    yield first
-
+        related = passages.best(matching(synonyms), within)
+    first += islice(related, _SYNONYM_BATCH if is_plentiful else BATCH)
     seen = set(first)
-    yield from _unseen([*literal, *related], seen)
-    limit = _FIRST_FETCH
-    is_cut_short = bool(shortlist) or limit in (len(literal), len(related))
-    has_more = is_cut_short or (is_plentiful and bool(synonyms))
-    while has_more:
-        limit *= _GROWTH
-        found = passages.best(matching([*exact, *synonyms]), within, limit)
-        has_more = len(found) == limit
-        yield from _unseen(found, seen)
+    yield list(dict.fromkeys(first))
+
+    yield from _unseen(chain(islice(literal, _RUNNERS_UP), islice(related, _RUNNERS_UP)), seen)
+    if is_plentiful and (shortlist or synonyms):
+        yield from _unseen(passages.best(matching([*exact, *synonyms]), within), seen)
+    else:
+        yield from _unseen(chain(literal, related), seen)
 
 
-def _unseen(slots: list[int], seen: set[int]) -> Iterator[list[int]]:
-    fresh = [slot for slot in dict.fromkeys(slots) if slot not in seen]
-    seen.update(fresh)
-    return (fresh[start : start + BATCH] for start in range(0, len(fresh), BATCH))
+def _unseen(slots: Iterable[int], seen: set[int]) -> Iterator[list[int]]:
+    batch = []
+    for slot in slots:
+        if slot not in seen:
+            seen.add(slot)
+            batch.append(slot)
+        if len(batch) == BATCH:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def _patterns(query: Query, rarities: list[Rarity]) -> tuple[list[Pattern], list[Pattern]]:

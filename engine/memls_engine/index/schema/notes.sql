@@ -24,6 +24,7 @@ CREATE TABLE notes (
 );
 CREATE INDEX notes_own_id ON notes (own_id) WHERE own_id IS NOT NULL;
 CREATE INDEX notes_alias ON notes (alias) WHERE alias IS NOT NULL;
+CREATE INDEX notes_lessons ON notes (is_lesson) WHERE is_lesson;
 CREATE INDEX notes_superseded ON notes (status) WHERE status = 'superseded';
 
 -- One row a node of a note, in the same slot.

@@ -26,6 +26,15 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message.replace(_TEXT_MARK, '')} (see `{self.prog} --help`)")
 
 
+class _StoreOnce(argparse.Action):
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, value: object, flag: str | None = None
+    ) -> None:
+        if getattr(namespace, self.dest, value) != value:
+            raise UsageError(f"{flag} takes one value, and was given twice")
+        setattr(namespace, self.dest, value)
+
+
 def parse(argv: Sequence[str]) -> Call | str:
     """The call to make, or the text that answers `--help` and `--version`."""
     name, rest = _split_command(argv)
@@ -38,13 +47,16 @@ def parse(argv: Sequence[str]) -> Call | str:
 
     end = rest.index("--") if "--" in rest else len(rest)
     parser = _parser(name, COMMANDS[name])
-    namespace, words = parser.parse_known_args([_marked(word) for word in rest[:end]])
+    marked = [_marked(word) for word in rest[:end]]
+    namespace, words = parser.parse_known_args(marked)
     values = vars(namespace)
     if values.pop("help", False):
         return parser.format_help().rstrip()
-    words = _without_flags(name, words) + rest[end + 1 :]
+    texts = _without_flags(name, words) + rest[end + 1 :]
+    if name == "remember":
+        _refuse_flag_inside(words, marked)
     folder, as_json = values.pop("folder", None), values.pop("json", False)
-    return Call(name, values | _positionals(name, words), folder, as_json)
+    return Call(name, values | _positionals(name, texts), folder, as_json)
 
 
 def _split_command(argv: Sequence[str]) -> tuple[str | None, list[str]]:
@@ -113,7 +125,7 @@ def _behaviour(option: Option) -> dict[str, Any]:
         return {"action": "store_true"}
     return {
         "metavar": option.metavar,
-        "action": "append" if option.takes == "list" else "store",
+        "action": "append" if option.takes == "list" else _StoreOnce,
         "type": _number if option.takes == "number" else _text,
     }
 
@@ -147,6 +159,12 @@ def _without_flags(name: str, words: list[str]) -> list[str]:
                 hint = "; put `--` before text that starts with a dash"
             raise UsageError(f"unknown flag {flag} for {name}{hint}")
     return [_text(word) for word in words]
+
+
+def _refuse_flag_inside(words: list[str], arguments: list[str]) -> None:
+    """`never git push --force to main` must not be saved as "never git push to main"."""
+    if not any(arguments[at : at + len(words)] == words for at in range(len(arguments) + 1)):
+        raise UsageError("a flag stands in the middle of the text; put the text in quotes")
 
 
 def _positionals(name: str, words: list[str]) -> dict[str, Any]:

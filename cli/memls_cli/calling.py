@@ -16,6 +16,7 @@ from memls_engine.errors import MemlsError, UsageError
 from memls_engine.operations import Workspace
 
 _NEEDS_NO_CATCH_UP = ("index", "hook", "transcript")
+_PROSE_KEYS = ("text", "title", "name", "target", "question")
 
 
 def perform(call: Call) -> int:
@@ -74,6 +75,7 @@ def _operate(workspace: Workspace, call: Call) -> int:
 def _completed(call: Call) -> dict[str, Any]:
     """The values, with what only a command line has: stdin, and a current folder."""
     values = dict(call.values)
+    values |= {key: streams.argument_text(values[key]) for key in _PROSE_KEYS if key in values}
     if call.command == "remember" and values.get("text", "-") == "-":
         values["text"] = streams.read_text(asked="text" in values)
     if call.command == "transcript":

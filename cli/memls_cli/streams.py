@@ -73,3 +73,12 @@ def read_text(asked: bool) -> str:
         return decode(sys.stdin.buffer.read(MAX_BYTES + 1)).text
     except UnreadableError as error:
         raise UsageError(f"stdin can't be remembered: {error}") from None
+
+
+def argument_text(argument: str) -> str:
+    """Bytes that the locale's encoding doesn't cover are read as a file's would be."""
+    if sys.platform == "win32" or not any("\udc80" <= letter <= "\udcff" for letter in argument):
+        return argument
+    from memls_engine.text.decoding import decode
+
+    return decode(os.fsencode(argument)).text

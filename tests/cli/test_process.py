@@ -81,3 +81,11 @@ def test_search_imports_nothing_heavy(shop):
         sorted(imported & {"pygls", "mcp", "rich", "tree_sitter", "yaml", "watchdog", "numpy"})
         == []
     )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="arguments are never bytes there")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_text_outside_the_locales_encoding_is_remembered_whole(project, encoding):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    project.run("remember", "Naïve café.".encode(encoding), "--title", "Menu", env=ascii_only)
+    assert (project.root / ".memories/menu.md").read_text("utf-8").endswith("Naïve café.\n")

@@ -24,6 +24,7 @@ _ENOUGH_TERMS = 4
 _LONE_TERM = -0.1  # For a question that had at least two more to offer.
 _SHORT, _LONG = 0.1, -0.03  # The longer a section, the more words meet in it by chance.
 _SHORT_CHARS, _LONG_CHARS = 600, 2_000
+_MERE_MENTION = -0.3  # Covering a subject of one word takes no more than a passing mention.
 _UNKNOWN_NAME = -0.3
 _MERE_ALIAS, _ALIAS_CHARS = -0.5, 200  # A definition answers only a question about the name.
 _FAVOURED_KIND = 0.05
@@ -93,11 +94,13 @@ def _word_signs(evidence: Evidence, cleaned: Cleaned) -> dict[str, float]:
     over_par = min(found, _ENOUGH_TERMS) - min(2, evidence.terms)
     shortfall = max(0, min(2, evidence.terms - 1) - found)
     length = sum(piece.end - piece.start for piece in cleaned.pieces)
+    is_mere_mention = evidence.terms <= 1 and not evidence.labelled and length > _SHORT_CHARS
     return {
         f"has {', '.join(evidence.words)}": evidence.coverage,
         "in title or tags": _IN_LABELS * evidence.labelled / evidence.terms,
         "title dwells on it": _TITLE_CONCEPT * evidence.title_share,
         "number of words": _EACH_TERM * over_par + _LONE_TERM * shortfall,
+        "only mentions it": _MERE_MENTION if is_mere_mention else 0,
         "short": _SHORT if length <= _SHORT_CHARS else 0,
         "long": _LONG if length > _LONG_CHARS else 0,
     }

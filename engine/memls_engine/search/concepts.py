@@ -101,9 +101,10 @@ variable var
 vector vec
 """
 
-# Different words for one subject.
+# Different words for one subject. One in parentheses finds the others but isn't found by them:
+# as a keyword it is in every code sample, and would make the whole concept look common.
 CONCEPTS = """
-concurrency parallel deadlock goroutine thread mutex race-condition async semaphore multithreading
+concurrency parallel deadlock goroutine thread mutex race-condition (async) semaphore multithreading
 lock mutex semaphore contention deadlock
 crash panic segfault abort core-dump
 hang freeze stuck unresponsive stall deadlock

@@ -22,6 +22,7 @@ _CONTROLS |= dict.fromkeys(range(0x2066, 0x206A), " ")
 # Each pattern runs only if the text has its cue. Bounded, so that a stray bracket costs little.
 _MARKUP = (
     ("<!--", r"(?s)<!--.{0,2000}?-->", " "),
+    ("></a>", r"<a (?:id|name)=[^<>]{0,200}+></a>", ""),
     ("](", r"!?\[([^\[\]]{0,500}+)\]\([^()]{0,500}+\)", r"\1"),
     ("]: ", r"\n\[[^\[\]^]{1,100}+\]: \S++(?=\n)", ""),
     ("][", r"\[([^\[\]]{0,500}+)\]\[[^\[\]]{0,100}+\]", r"\1"),

@@ -38,8 +38,12 @@ class Synonyms:
     def __init__(self) -> None:
         self._groups: dict[Key, list[_Group]] = {}
 
-    def add(self, words: list[str], weight: float) -> None:
-        self._enter(_Group(fold(words[0]), weight, {}), _keyed(words))
+    def add_built_in(self, line: str, weight: float) -> None:
+        words = line.split()
+        group = _Group(words[0], weight, {})
+        self._enter(group, _keyed([word for word in words if word[0] != "("]))
+        for key in _keyed([word for word in words if word[0] == "("]):
+            self._groups.setdefault(key, []).append(group)
 
     def extend(self, words: list[str]) -> None:
         """Add the words to every concept that has one of them, or make them a new one."""
@@ -55,7 +59,7 @@ class Synonyms:
         for group in list(shared.values())[:MAX_SYNONYMS_A_WORD]:
             self._enter(group, keyed)
         if not shared:
-            self.add(words, SYNONYM)
+            self._enter(_Group(fold(words[0]), SYNONYM, {}), keyed)
 
     def _enter(self, group: _Group, keyed: dict[Key, str]) -> None:
         for key, word in keyed.items():
@@ -100,7 +104,7 @@ def _table(texts: tuple[str, ...]) -> Synonyms:
     table = Synonyms()
     for groups, weight in ((SPELLINGS, SPELLING), (CONCEPTS, SYNONYM)):
         for line in groups.strip().splitlines():
-            table.add(line.split(), weight)
+            table.add_built_in(line, weight)
     for text in texts:
         for line in text.splitlines():
             table.extend([word for word in _SEPARATORS.split(_COMMENT.sub("", line)) if word])

@@ -166,6 +166,13 @@ def test_a_title_that_dwells_on_one_concept_of_the_question_is_enough(project, r
     assert paths(recall("Any problems with parallel request handling?")) == ["deadlock.md"]
 
 
+def test_a_passing_mention_is_no_sure_answer_and_gives_way_to_a_real_one(project, recall):
+    project.write({"people.md": "Many hands built the plugins. " * 30 + "One wrote for Kafka."})
+    assert [memory["relevance"] for memory in recall("why did we choose kafka")["memories"]] == [4]
+    project.write({"bus.md": note("It keeps the order.", title="Use Kafka", kind="decision")})
+    assert paths(recall("why did we choose kafka")) == ["bus.md"]
+
+
 def test_an_alias_answers_only_a_question_about_the_name(project, recall):
     entry = note("# b\n", alias="Phoenix", target="billing service")
     project.write({"b.md": entry, "round.md": "The billing service rounds."})

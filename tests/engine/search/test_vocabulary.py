@@ -21,6 +21,14 @@ def test_a_paraphrase_finds_the_lesson(project, explain):
     assert (term["where"], term["base"], term["via"]) == ("strong-syn", 2, "goroutine")
 
 
+def test_a_keyword_in_code_samples_does_not_drown_its_concept(project, paths):
+    project.write({"z.md": "# Goroutine deadlock\nIt hung."})
+    assert paths("async") == ["z.md"]
+    samples = {f"{n}.md": f"# Page {n}\n`async function handle(request)`" for n in range(60)}
+    project.write(samples)
+    assert paths("parallel request handling")[0] == "z.md"
+
+
 def test_defining_an_alias_trims_no_note_that_uses_either_name(project, paths):
     filler = "Plenty of other things were said on that day. " * 8
     project.write({f"{n}.md": f"Soup number {n}." for n in range(8)})

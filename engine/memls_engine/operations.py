@@ -116,12 +116,14 @@ class Workspace:
         """One state of the index, for the functions of `memls_engine.editor`."""
         if hidden and self.access.agent:
             raise UsageError("hidden notes are not available to agents")
-        if self.access.boundary is not None and boundary not in (None, self.access.boundary):
-            raise UsageError(f"the boundary is fixed at {self.access.boundary!r}")
+        usual_boundary = self.access.boundary or self.layout.settings.boundary
+        is_fixed = self.access.boundary or (self.access.agent and usual_boundary)
+        if is_fixed and boundary and boundary != usual_boundary:
+            raise UsageError(f"the boundary is fixed at {usual_boundary!r}")
         viewer = Viewer(
             now=time.time(),
             audience=narrower(self.access.audience, audience or "personal"),
-            boundary=self.access.boundary or boundary or self.layout.settings.boundary,
+            boundary=boundary or usual_boundary,
             hidden=hidden,
         )
         if self.database.folder.current() is None:

@@ -31,3 +31,4 @@ class CheckProblem:
 class CheckResult:
     problems: tuple[CheckProblem, ...]  # By path, then line.
     stale: bool
+    notices: tuple[str, ...] = ()  # Lines for the user, such as that `path` matches no note.

@@ -39,3 +39,4 @@ class ShowResult(Node):
     next_offset: int | None
     truncations: tuple[str, ...]  # One line for each part that this page doesn't hold whole.
     stale: bool
+    notices: tuple[str, ...] = ()  # Lines for the user, such as that a section is superseded.

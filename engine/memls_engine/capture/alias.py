@@ -1,6 +1,7 @@
 """`alias`: a note that teaches search a nickname."""
 
 from memls_engine.api.capture import AliasRequest, Written
+from memls_engine.capture.credentials import find_credential
 from memls_engine.capture.files import memory_folder
 from memls_engine.capture.writing import (
     IndexPaths,
@@ -9,7 +10,7 @@ from memls_engine.capture.writing import (
     today,
     write_note,
 )
-from memls_engine.errors import UsageError
+from memls_engine.errors import MemlsError, UsageError
 from memls_engine.notes.composing import compose_note, one_line
 from memls_engine.notes.names import fold_name
 from memls_engine.search.aliases import vocabulary
@@ -19,6 +20,8 @@ def alias(snapshot: OpenSnapshot, index: IndexPaths, request: AliasRequest) -> W
     name, target = one_line(request.name), one_line(request.target)
     if fold_name(name) == fold_name(target):
         raise UsageError("an alias must differ from its target")
+    if found := find_credential(f"{name}\n{target}"):
+        raise MemlsError(f"not saved: the alias seems to hold a credential ({found[0]})")
     with snapshot() as state:
         layout = state.layout
         namesakes = [

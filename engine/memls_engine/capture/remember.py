@@ -25,9 +25,11 @@ from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.composing import body_text, compose_note, one_line, title_of
 from memls_engine.notes.editing import with_status
+from memls_engine.notes.frontmatter.fences import find_block
 from memls_engine.notes.origins import origin_of
 from memls_engine.text.decoding import unify_line_ends
 from memls_engine.workspace.layout import Layout
+from memls_engine.workspace.stores import PERSONAL
 
 
 class _Replaced(NamedTuple):
@@ -37,6 +39,9 @@ class _Replaced(NamedTuple):
     successor: str | None = None  # One that it has already.
     is_marked: bool = False  # Its own file should say that it is superseded.
     about: tuple[str, ...] = ()  # The new note shows on this code, so it must go stale with it.
+    is_personal: bool = False
+    audience: str = "team"
+    boundary: str | None = None
 
 
 def remember(
@@ -56,20 +61,26 @@ def remember(
 
     with snapshot() as state:
         layout, boundary = state.layout, state.viewer.boundary
+        # What an agent learns within a boundary of its own stays there.
+        own_boundary = boundary if boundary != layout.settings.boundary else None
         old = _superseded(state, request, reveal_hidden)
+        if old.id and own_boundary not in (None, old.boundary):
+            cause = f"is shared beyond the boundary {own_boundary}"
+            raise UsageError(f"{old.id} {cause}, so a note within it can't take its place")
         similar = similar_notes(state, title, body)
     similar = tuple(note for note in similar if old.id not in (note.id, note.path))
     about = anchors_for(snapshot, index, request.about or old.about)
 
+    # A personal note is seen from every workspace, so it says whose files it means.
+    names_its_workspace = request.personal and bool(about or (old.id and not old.is_personal))
+    keeps_audience = old.audience != "team" and not request.personal
     fields = {
         "title": title,
         "kind": request.kind,
-        # A personal note is seen from every workspace, so it says whose code it is about.
-        "project": next(iter(workspace_names(layout)), None)
-        if request.personal and about
-        else None,
-        # What an agent learns within a boundary of its own stays there.
-        "boundary": boundary if boundary != layout.settings.boundary else None,
+        "project": next(iter(workspace_names(layout)), None) if names_its_workspace else None,
+        # A successor reaches the readers that the old note did.
+        "audience": old.audience if keeps_audience else None,
+        "boundary": own_boundary or old.boundary,
         # A bare file name would be looked for beside the new note first.
         "supersedes": f"/{old.id}" if old.id and "/" not in old.id else old.id,
     }
@@ -79,6 +90,9 @@ def remember(
         f"near-duplicate of {note.id} ({note.title}); --supersedes replaces a note"
         for note in similar
     ]
+    if find_block(body) is not None:
+        cause = "the text's own frontmatter was saved as text, so none of its keys applies"
+        notices.append(f"{cause}; to keep a whole note, copy its file into .memories")
     if old.successor is not None:
         notices.append(f"{old.id} was already superseded by {old.successor}, which stays current")
     if old.id is not None and old.is_marked:
@@ -103,21 +117,27 @@ def _superseded(snapshot: Snapshot, request: RememberRequest, reveal_hidden: boo
     if request.supersedes is None:
         return _Replaced()
     old = find_note(snapshot, request.supersedes, reveal_hidden=reveal_hidden)
-    successor = successor_id(snapshot, old)
+    store, details = snapshot.layout.store_of(old.path), note_details(snapshot, old.slot)
+    replaced = _Replaced(
+        old.id,
+        successor_id(snapshot, old),
+        is_personal=store is not None and store.name == PERSONAL,
+        audience="team" if store else details.audience,
+        boundary=details.boundary,
+    )
     if old.id != old.path and old.slot != lead_of(snapshot, old.slot):
-        return _Replaced(old.id, successor)  # One section of a longer note.
-    store = snapshot.layout.store_of(old.path)
+        return replaced  # One section of a longer note.
     origin = origin_of(old.path, store.format if store else "", personal=False)
-    has_frontmatter = bool(note_details(snapshot, old.slot).frontmatter)
+    has_frontmatter = bool(details.frontmatter)
     is_ours = origin.format == "memls" or (
         origin.format == "markdown" and not store and has_frontmatter
     )
-    # A personal opinion doesn't retire a note for the whole team.
-    is_marked = is_ours and not (request.personal and store is None)
+    # A personal opinion doesn't retire a note for the team, nor one project a personal note.
+    is_marked = is_ours and (replaced.is_personal if request.personal else store is None)
     anchors = anchors_of_notes(snapshot, [root_of(old.slot)])
     targets = nodes_by_slot(snapshot, [anchor.node for anchor in anchors if anchor.node])
     about = tuple(node.id for node in targets.values() if node.type == "code")
-    return _Replaced(old.path, successor, is_marked, about)
+    return replaced._replace(id=old.path, is_marked=is_marked, about=about)
 
 
 def _mark_superseded(layout: Layout, old: str, new: str) -> list[str]:

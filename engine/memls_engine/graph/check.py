@@ -7,6 +7,7 @@ from memls_engine.graph.anchors import saved_anchor_problems
 from memls_engine.graph.link_problems import link_problem
 from memls_engine.graph.link_resolver import Resolver
 from memls_engine.graph.link_successions import succession_problems
+from memls_engine.index.details import note_paths
 from memls_engine.index.links import (
     frontmatter_problems,
     saved_frontmatter,
@@ -43,7 +44,10 @@ def check(snapshot: Snapshot, request: CheckRequest) -> CheckResult:
         if problem.code in wanted and is_asked(path)
     }
     ordered = sorted(problems, key=lambda p: (p.path, p.line, p.code, p.message))
-    return CheckResult(tuple(ordered), snapshot.stale)
+    notices = []
+    if request.path and not any(map(is_asked, note_paths(snapshot))):
+        notices.append(f"no note matches {quoted(request.path)}, so nothing was checked")
+    return CheckResult(tuple(ordered), snapshot.stale, tuple(notices))
 
 
 def alias_problems(snapshot: Snapshot) -> Iterator[Found]:

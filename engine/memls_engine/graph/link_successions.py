@@ -25,7 +25,7 @@ def succession_problems(
     if resolver.resolve(path, "plain", reference).state in ("unindexed", "outside"):
         return
     if line := _line_of(reference, frontmatter):
-        message = f"{quoted(reference)} names no single note, so neither replaces the other"
+        message = f"{quoted(reference)} names no single note, so no note takes another's place"
         yield Problem("broken-link", line, message)
 
 

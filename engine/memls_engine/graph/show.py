@@ -1,5 +1,6 @@
 """`show`: one node with its text or signature, and its direct edges, a page at a time."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from memls_engine.api.expand import MAX_UNRESOLVED, Edge
@@ -13,7 +14,9 @@ from memls_engine.index.details import (
     markdown_of,
     note_details,
     signature_and_doc,
+    superseded_sections,
 )
+from memls_engine.index.nodes import NodeRow
 from memls_engine.index.snapshot import Snapshot
 
 
@@ -28,7 +31,9 @@ def show(snapshot: Snapshot, request: ShowRequest, *, reveal_hidden: bool) -> Sh
     graph = Graph(snapshot, node, reveal_hidden=reveal_hidden)
     node_id = node.id if node else request.id
     note = node if node and node.type == "note" else None
-    text = markdown_of(snapshot, note.slot) if note else ""
+    outdated = superseded_sections(snapshot, note.slot) if note and note.id == note.path else []
+    withheld = set() if reveal_hidden else {section.slot for section in outdated}
+    text = markdown_of(snapshot, note.slot, withheld) if note else ""
     every_edge = graph.edges(node_id)
     page = _page(request, len(text), len(every_edge))
     edges = tuple(every_edge[page.edges])
@@ -51,7 +56,19 @@ def show(snapshot: Snapshot, request: ShowRequest, *, reveal_hidden: bool) -> Sh
         next_offset=page.next_offset,
         truncations=(*_truncations(page, text, every_edge), *list_truncations(edges, unresolved)),
         stale=snapshot.stale,
+        notices=tuple(_outdated_notices(snapshot, outdated, is_withheld=bool(withheld))),
     )
+
+
+def _outdated_notices(
+    snapshot: Snapshot, outdated: list[NodeRow], *, is_withheld: bool
+) -> Iterator[str]:
+    slots = {section.slot for section in outdated}
+    for section in outdated:
+        if section.parent not in slots:
+            successor = successor_id(snapshot, section)
+            by = f" by {successor}" if successor else ""
+            yield f"{section.id} is superseded{by}{', so its text is left out' * is_withheld}"
 
 
 def _page(request: ShowRequest, characters: int, edges: int) -> Page:

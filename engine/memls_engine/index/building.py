@@ -9,6 +9,7 @@ from contextlib import closing
 
 from memls_engine.api.progress import OnProgress, Progress
 from memls_engine.index import anchor_states, code_edges
+from memls_engine.index.anchor_homes import workspace_names
 from memls_engine.index.commit_days import update_commit_days
 from memls_engine.index.plan import Change, Plan
 from memls_engine.index.prepare import Prepared, Task, prepare
@@ -36,7 +37,7 @@ def carry_out(
     """Returns how many files were added, changed and removed."""
     if parallel:  # A command may spend memory on speed; a server's child must stay small.
         db.execute(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
-    writer = Writer(db)
+    writer = Writer(db, workspace_names(layout))
     writer.remove(plan.removed)
     done, total = 0, len(plan.changes)
     batch_seconds, batch_started = _FIRST_BATCH_SECONDS, time.monotonic()

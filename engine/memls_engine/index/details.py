@@ -1,6 +1,7 @@
 """What the index holds about nodes, beyond their names and places."""
 
 import json
+from collections.abc import Container
 from typing import NamedTuple
 
 from memls_engine.index.nodes import NodeRow, select_nodes
@@ -13,29 +14,42 @@ class NoteDetails(NamedTuple):
     status: str
     is_lesson: bool
     valid_until: float | None
+    audience: str
+    boundary: str | None
 
 
 def note_details(snapshot: Snapshot, slot: int) -> NoteDetails:
-    sql = "SELECT frontmatter, status, is_lesson, valid_until FROM notes WHERE slot = ?"
+    sql = f"SELECT {', '.join(NoteDetails._fields)} FROM notes WHERE slot = ?"
     return NoteDetails._make(snapshot.db.execute(sql, (root_of(slot),)).fetchone())
 
 
-def markdown_of(snapshot: Snapshot, slot: int) -> str:
-    """A section with its heading, or for a root the whole note, with its lines where they were."""
+def markdown_of(snapshot: Snapshot, slot: int, without: Container[int] = ()) -> str:
+    """A section with its heading, or for a root the whole note, with its lines where they were.
+
+    Of the sections in `without`, only the headings are left.
+    """
     last = last_slot(file_of(slot)) if slot == root_of(slot) else slot
     rows = snapshot.db.execute(
-        """SELECT nodes.line, heading, text_line, text FROM sections JOIN nodes USING (slot)
+        """SELECT slot, nodes.line, heading, text_line, text FROM sections JOIN nodes USING (slot)
             WHERE slot BETWEEN ? AND ? ORDER BY slot""",
         (slot, last),
     )
     pieces: list[str] = []
     reached = None
-    for heading_line, heading, text_line, text in rows:
-        for line, piece in ((heading_line, heading), (text_line, text)):
+    for section, heading_line, heading, text_line, text in rows:
+        kept = "" if section in without else text
+        for line, piece in ((heading_line, heading), (text_line, kept)):
             if piece:
                 pieces += ["" if reached is None else "\n" * (line - reached), piece]
                 reached = line + piece.count("\n")
     return "".join(pieces)
+
+
+def superseded_sections(snapshot: Snapshot, root: int) -> list[NodeRow]:
+    """Those of a note that is itself current."""
+    condition = """nodes.slot IN (SELECT node FROM superseded WHERE node > :root AND node <= :last)
+        AND :root NOT IN (SELECT node FROM superseded)"""
+    return select_nodes(snapshot, condition, root=root, last=last_slot(file_of(root)))
 
 
 def signature_and_doc(snapshot: Snapshot, slot: int) -> tuple[str, str]:
@@ -91,3 +105,7 @@ def is_indexed(snapshot: Snapshot, path: str) -> bool:
     """Whether the file was read as a note or as code."""
     sql = "SELECT 1 FROM files WHERE path = ? AND type != 'config' AND skipped IS NULL"
     return snapshot.db.execute(sql, (path,)).fetchone() is not None
+
+
+def note_paths(snapshot: Snapshot) -> list[str]:
+    return [path for (path,) in snapshot.db.execute("SELECT path FROM files WHERE type = 'note'")]

@@ -1,16 +1,24 @@
 """Which nodes are superseded, and by what. Derived anew after every change to notes."""
 
+import json
 import posixpath
 import re
 import sqlite3
 from collections import defaultdict
 
-from memls_engine.index.slots import SLOTS_PER_FILE, file_of, file_sql, root_of, root_sql
+from memls_engine.index.connections import read_meta, write_meta
+from memls_engine.index.slots import SLOT_BITS, SLOTS_PER_FILE, file_of, file_sql, root_of, root_sql
+from memls_engine.workspace.stores import PERSONAL
 
 _ADR_NUMBER = re.compile(r"(?:adr[- ]?)?(\d{1,6})", re.IGNORECASE)
 
 
-def derive_superseded(db: sqlite3.Connection) -> None:
+def was_derived_for(db: sqlite3.Connection, workspace_names: list[str]) -> bool:
+    return _workspace_names(db) == [name.lower() for name in workspace_names]
+
+
+def derive_superseded(db: sqlite3.Connection, workspace_names: list[str]) -> None:
+    write_meta(db, workspace_names=json.dumps([name.lower() for name in workspace_names]))
     successors: dict[int, set[int]] = defaultdict(set)
     retired = {slot for (slot,) in db.execute("SELECT slot FROM notes WHERE status = 'superseded'")}
     claims = db.execute(
@@ -45,6 +53,28 @@ def derive_superseded(db: sqlite3.Connection) -> None:
 
 def resolve_reference(db: sqlite3.Connection, path: str, reference: str) -> int | None:
     """The node that `supersedes: reference` in the note at `path` names; the root if all of it."""
+    found = _named_node(db, path, reference)
+    return None if found is None or _is_meant_for_another_workspace(db, path, found) else found
+
+
+def _is_meant_for_another_workspace(db: sqlite3.Connection, path: str, found: int) -> bool:
+    """A personal note is read in every workspace, and many of them have a `CLAUDE.md`."""
+    if not path.startswith(f"@{PERSONAL}/"):
+        return False
+    row = db.execute(
+        f"""SELECT notes.project FROM files JOIN notes ON notes.slot = files.id << {SLOT_BITS}
+            WHERE path = ? AND (SELECT store FROM files WHERE id = ?) != ?""",
+        (path, file_of(found), PERSONAL),
+    ).fetchone()
+    return bool(row and row[0]) and row[0].lower() not in _workspace_names(db)
+
+
+def _workspace_names(db: sqlite3.Connection) -> list[str]:
+    names: list[str] = json.loads(read_meta(db).get("workspace_names", "[]"))
+    return names
+
+
+def _named_node(db: sqlite3.Connection, path: str, reference: str) -> int | None:
     from urllib.parse import unquote
 
     folder = posixpath.dirname(path)

@@ -10,7 +10,7 @@ from memls_engine.index import code_edges, fulltext
 from memls_engine.index.connections import read_meta, write_meta
 from memls_engine.index.prepare import FileRow, Prepared
 from memls_engine.index.slots import first_slot, last_slot
-from memls_engine.index.supersession import derive_superseded
+from memls_engine.index.supersession import derive_superseded, was_derived_for
 
 
 class _Known(NamedTuple):
@@ -22,15 +22,16 @@ class _Known(NamedTuple):
 class Writer:
     """Used under the write lock. A transaction is open from the first change until `commit`."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, workspace_names: list[str]) -> None:
         self.db = db
         self.counts: Counter[str] = Counter()
         self._tables = _file_tables(db)
         self._new_ids: list[int] = []
         self._dead_ids: list[int] = []
         self._code_paths: list[str] = []
-        self._notes_changed = False
-        self._answers_changed = False
+        self._workspace_names = workspace_names
+        self._notes_changed = not was_derived_for(db, workspace_names)
+        self._answers_changed = self._notes_changed
 
     def next_file_id(self) -> int:
         row = self.db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'files'").fetchone()
@@ -77,7 +78,7 @@ class Writer:
         if self._code_paths:
             code_edges.invalidate(self.db, self._code_paths)
         if self._notes_changed:
-            derive_superseded(self.db)
+            derive_superseded(self.db, self._workspace_names)
         self._new_ids, self._dead_ids, self._code_paths = [], [], []
         self._notes_changed = False
 

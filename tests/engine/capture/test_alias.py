@@ -1,6 +1,6 @@
 import pytest
 
-from memls_engine.errors import UsageError
+from memls_engine.errors import MemlsError, UsageError
 from tests.support import Project, ask, found
 
 BILLING = {"billing.md": "The billing worker retries failed invoices."}
@@ -37,3 +37,9 @@ def test_a_repeat_writes_nothing_and_a_conflict_is_pointed_out(project):
 def test_a_pointless_alias_is_refused(project, name, target):
     with pytest.raises(UsageError):
         ask(project.workspace(), "alias", name=name, target=target)
+
+
+def test_a_credential_is_no_alias(project):
+    with pytest.raises(MemlsError, match="credential"):
+        ask(project.workspace(), "alias", name="key", target="ghp_" + "a1B2c3" * 6)
+    assert not (project.root / ".memories").exists()

@@ -231,3 +231,9 @@ def test_superseding_a_note_twice_names_the_first_successor(project):
     first = remember(project.write({"old.md": "Use Redis."}), "Use Mongo.", supersedes="old.md")
     (notice,) = remember(project, "Postgres won.", supersedes="old.md")["notices"]
     assert f"already superseded by {first['id']}" in notice
+
+
+def test_frontmatter_in_the_text_stays_text_and_the_user_is_told(project):
+    written = remember(project, "---\nsensitivity: secret\n---\nLayoffs in March.")
+    assert found(project.workspace(), "layoffs")[0] == written["id"]
+    assert "none of its keys applies" in written["notices"][0]

@@ -141,3 +141,9 @@ def test_a_serena_memory_links_to_a_global_one(project, home):
     workspace = project.write({".serena/memories/a.md": "`mem:global/style`"}).workspace()
     (edge,) = ask(workspace, "show", id="@serena/global/style.md")["edges"]
     assert (edge["from"], edge["relation"]) == (".serena/memories/a.md", "links-to")
+
+
+def test_a_path_that_matches_no_note_is_pointed_out(project):
+    workspace = project.write({"docs/a.md": "Fine."}).workspace()
+    assert ask(workspace, "check", path="docs/")["notices"] == []
+    assert "nothing was checked" in ask(workspace, "check", path="doc/")["notices"][0]

@@ -5,11 +5,11 @@ import time
 
 import pytest
 
-from memls_engine import MemlsError
+from memls_engine import MemlsError, UsageError
 from memls_engine.api.search import SearchRequest
 from memls_engine.operations import Access
 from memls_engine.search.searching import ranked
-from tests.support import ask
+from tests.support import ask, found
 
 HIDING = ["recall: manual", "sensitivity: secret", "status: archived", "expires_at: 2001-01-01"]
 
@@ -98,3 +98,10 @@ def test_to_an_agent_a_hidden_note_does_not_exist(project):
     for name in ("a.md", "b.md"):
         with pytest.raises(MemlsError, match=f"^no note or symbol has the ID '{name}'$"):
             ask(workspace, "explain", query="walrus", id=name)
+
+
+def test_an_agent_cannot_leave_the_boundary_of_the_settings(project):
+    project.write({".memls.toml": 'boundary = "beta"', "a.md": "---\nboundary: acme\n---\nRates."})
+    assert found(project.workspace(), "rates", boundary="acme") == ["a.md"]
+    with pytest.raises(UsageError, match="fixed at 'beta'"):
+        found(project.workspace(access=Access(agent=True)), "rates", boundary="acme")

@@ -4,21 +4,20 @@ python -m tests.bench.retrieval [--semantic] [--set NAME] [--split dev] [--data 
 """
 
 import argparse
-import os
 import runpy
 import tempfile
 from collections import defaultdict
-from contextlib import closing
 from pathlib import Path
 from statistics import mean
 
-from memls_engine import Workspace
 from tests.bench import retrieval_sets as sets
-from tests.support import ask, isolated_environment
+from tests.bench.speed import processes, programs, serving
+from tests.stdio_client import StdioClient
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 # Outside the checkout, whose own repository and ignore rules would otherwise apply.
 WORKSPACES = Path(tempfile.gettempdir()) / "memls-bench" / "retrieval"
+HOME = REPOSITORY / "build" / "retrieval"
 HITS = 30
 TIERS = ("strong", "medium", "weak")
 
@@ -33,13 +32,13 @@ MARGINS = {
 
 def main():
     options = parse_arguments()
-    confine_to(REPOSITORY / "build" / "retrieval", options.semantic)
+    memls = programs.install_memls(options.semantic)
     data = options.data / "retrieval"
     baseline = runpy.run_path(str(data / "baselines.py"))["Tuned"]
     print("| set | baseline | memls | gain | target |", " | ".join(TIERS), "|")
     print("|---" * (5 + len(TIERS)) + "|")
     for name in options.set or sets.SETS:
-        answers = list(ask_all(data / name, options.split, baseline))
+        answers = list(ask_all(memls, data / name, options.split, baseline))
         print(table_row(name, answers, MARGINS[name][options.semantic]), flush=True)
 
 
@@ -52,27 +51,19 @@ def parse_arguments():
     return parser.parse_args()
 
 
-def confine_to(home, semantic):
-    for name, value in isolated_environment(home).items():
-        if value is None:
-            os.environ.pop(name, None)
-        else:
-            os.environ[name] = value
-    os.environ["MEMLS_SEMANTIC"] = str(int(semantic))
-
-
-def ask_all(folder, split, baseline):
+def ask_all(memls, folder, split, baseline):
     """For each question: its relevant documents, the baseline's ranking, and our hits."""
     questions = sets.questions(folder, split)
     for group, documents in sets.documents_by_group(folder).items():
         root = WORKSPACES / folder.name / group
         sets.write_workspace(root, documents, as_code=folder.name == "cosqa")
         plain = baseline(documents)
-        with closing(Workspace(root)) as workspace:
-            ask(workspace, "index")
+        processes.run(memls, HOME, root, "index")  # It waits for the vectors too.
+        with StdioClient(serving.connect(memls, HOME, root), root) as client:
+            serving.wait_until_ready(client)
             for question in questions:
                 if question.group == group:
-                    result = ask(workspace, "search", query=question.query, limit=HITS)
+                    result = client.command("search", query=question.query, limit=HITS)
                     assert not result["notices"], result["notices"]
                     theirs = [document for document, _ in plain.search(question.query)]
                     yield question.relevant, theirs, result["hits"]

@@ -30,9 +30,9 @@ class Program(NamedTuple):
         return {name: value for name, value in merged.items() if value is not None}
 
 
-def install_memls():
+def install_memls(semantic=False):
     """A wheel of this checkout in an environment of its own, as a user would have it."""
-    environment = BUILD / "memls"
+    environment = BUILD / ("memls-semantic" if semantic else "memls")
     python = environment / "bin" / "python"
     with tempfile.TemporaryDirectory() as wheels:
         _run(UV, "build", "--quiet", "--wheel", "--out-dir", wheels, REPOSITORY)
@@ -41,10 +41,11 @@ def install_memls():
         _run(
             *(UV, "pip", "install", "--quiet", "--python", python, "--compile-bytecode"),
             *("--constraint", REPOSITORY / "requirements.lock", "--reinstall-package", "memls"),
-            *Path(wheels).glob("*.whl"),
+            *(f"{wheel}{'[semantic]' * semantic}" for wheel in Path(wheels).glob("*.whl")),
         )
     command = str(environment / "bin" / "memls")
-    return Program("memls", _run(command, "--version").split()[-1], (command,), {})
+    variables = {"MEMLS_SEMANTIC": "1"} if semantic else {}
+    return Program("memls", _run(command, "--version").split()[-1], (command,), variables)
 
 
 def install_peers():

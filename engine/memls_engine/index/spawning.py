@@ -21,6 +21,7 @@ class Child:
         )
         assert self._process.stdin is not None and self._process.stdout is not None
         self._input, self._output = self._process.stdin, self._process.stdout
+        _widen(self._input)
         _widen(self._output)
 
     def send(self, message: object) -> None:
@@ -85,7 +86,7 @@ def _receive(pipe: IO[bytes]) -> Any:
 
 
 def _widen(pipe: IO[bytes]) -> None:
-    """Let a whole answer fit, so that the child needn't wait for a busy parent to read it."""
+    """Let whole messages fit, so that neither end need wait for the other, busy one to read."""
     if sys.platform == "linux":
         import fcntl
 

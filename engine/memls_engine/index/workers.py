@@ -17,7 +17,7 @@ class _Worker:
     def __init__(self, layout: Layout) -> None:
         self._child = Child(__name__)
         self._thread = ThreadPoolExecutor(1)
-        self._thread.submit(self._child.send, layout)
+        self._child.send(layout)
         self._queued: list[Future[Prepared]] = []
 
     def has_room(self) -> bool:
@@ -25,18 +25,15 @@ class _Worker:
         return len(self._queued) < _JOBS_QUEUED_A_WORKER
 
     def submit(self, tasks: list[Task]) -> Future[Prepared]:
-        self._queued.append(self._thread.submit(self._round_trip, tasks))
+        # Sent at once: the thread gets few turns beside this one, and the worker would sit idle.
+        self._queued.append(self._thread.submit(self._child.receive))
+        self._child.send(tasks)
         return self._queued[-1]
 
     def close(self) -> None:
         self._child.kill()
         self._thread.shutdown(cancel_futures=True)
         self._child.close()
-
-    def _round_trip(self, tasks: list[Task]) -> Prepared:
-        self._child.send(tasks)
-        prepared: Prepared = self._child.receive()
-        return prepared
 
 
 def prepare_in_parallel(

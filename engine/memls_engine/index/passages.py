@@ -2,8 +2,9 @@
 
 import heapq
 import json
-import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from memls_engine.index import scope as sql
@@ -13,10 +14,16 @@ from memls_engine.index.scope import Scope
 from memls_engine.index.slots import file_of, first_slot, last_slot
 from memls_engine.index.snapshot import Snapshot
 
-_JUDGED_AT_ONCE = 48
+_JUDGED_AT_ONCE = 42
+_FIRST_MATCHES = 3 * _JUDGED_AT_ONCE + 1  # Enough for most searches; the rest cost another query.
 
 # The score, two IDs that break a tie alike in every build, and the slot.
 _Judged = tuple[float, str, str, int]
+
+
+class _Match(NamedTuple):
+    best_possible: float  # With every preference that could apply. FTS5's best is its lowest.
+    slot: int
 
 
 class Passage(NamedTuple):
@@ -42,7 +49,7 @@ class Passages:
         self._joins = sql.joins(corpus, snapshot.viewer)
         self._condition = sql.condition(corpus, snapshot.viewer, scope)
         self._preferences = sql.preferences(corpus, scope)
-        self._ceiling = sql.preference_ceiling(corpus, scope, "rowid")
+        self._ceiling = partial(sql.preference_ceiling, corpus, scope)
         self._parameters = sql.bind(snapshot, scope)
 
     def best(self, ranked_by: Expression, within: Sequence[Expression]) -> Iterator[int]:
@@ -51,40 +58,41 @@ class Passages:
         Only passages that also match each of `within` are scored. Policy and preferences cost as
         much as the scoring, so a match is judged only when it could be the next.
         """
-        matches = self._scored(ranked_by, within)
+        matches = self._matches(ranked_by, within)
         judged: list[_Judged] = []
-        for start in range(0, len(matches), _JUDGED_AT_ONCE):
-            stop = start + _JUDGED_AT_ONCE
-            judged += self._judged({slot: bm25 for _, bm25, slot in matches[start:stop]})
+        following = next(matches, None)
+        while following is not None:
+            judged += self._judged([following, *islice(matches, _JUDGED_AT_ONCE - 1)])
             heapq.heapify(judged)
-            best_possible = matches[stop][0] if stop < len(matches) else math.inf
-            while judged and judged[0][0] < best_possible:
+            following = next(matches, None)
+            while judged and (following is None or judged[0][0] < following.best_possible):
                 yield heapq.heappop(judged)[-1]
 
-    def _scored(
-        self, ranked_by: Expression, within: Sequence[Expression]
-    ) -> list[tuple[float, float, int]]:
-        """Each match's best possible score, BM25 and slot, in order. FTS5's best is its lowest."""
+    def _matches(self, ranked_by: Expression, within: Sequence[Expression]) -> Iterator[_Match]:
         table = self._corpus.search_table
+        bm25 = f"bm25({table}, {', '.join(map(str, self._corpus.rough_weights))})"
         # The plus keeps SQLite from running the whole match again for each listed row.
         narrowed = f" AND +rowid IN (SELECT rowid FROM {table} WHERE {table} MATCH ?)" * len(within)
-        weights = ", ".join(map(str, self._corpus.rough_weights))
-        rows = self._db.execute(
-            f"""SELECT {self._ceiling}, bm25({table}, {weights}), rowid
-                FROM {table} WHERE {table} MATCH ? {narrowed}""",
-            (ranked_by, *within),
-        )
-        return sorted([(ceiling * bm25, bm25, slot) for ceiling, bm25, slot in rows])
+        query = f"""SELECT {self._ceiling("rowid")} * {bm25}, rowid FROM {table}
+            WHERE {table} MATCH ? {narrowed} ORDER BY 1, 2 LIMIT ? OFFSET ?"""
+        # No cursor is left open: it would hold this state of the index past the request.
+        first = self._db.execute(query, (ranked_by, *within, _FIRST_MATCHES, 0)).fetchall()
+        yield from map(_Match._make, first)
+        if len(first) == _FIRST_MATCHES:
+            rest = self._db.execute(query, (ranked_by, *within, -1, _FIRST_MATCHES)).fetchall()
+            yield from map(_Match._make, rest)
 
-    def _judged(self, bm25s: dict[int, float]) -> list[_Judged]:
+    def _judged(self, matches: list[_Match]) -> list[_Judged]:
+        best_possible = {match.slot: match.best_possible for match in matches}
+        factor = " * ".join(["1.0", *self._preferences.values()])
         rows = self._db.execute(
-            f"""SELECT {" * ".join(self._preferences.values()) or 1}, nodes.key,
+            f"""SELECT {factor} / ({self._ceiling("passages.slot")}), nodes.key,
                     coalesce({sql.replaced_id(self._corpus)}, ''), passages.slot
                 FROM json_each(:slots) AS asked CROSS JOIN passages ON passages.slot = asked.value
                 {self._joins} WHERE {self._condition}""",
-            self._parameters | {"slots": json.dumps([*bm25s])},
+            self._parameters | {"slots": json.dumps([*best_possible])},
         )
-        return [(factor * bm25s[slot], key, replaced, slot) for factor, key, replaced, slot in rows]
+        return [(share * best_possible[slot], key, old, slot) for share, key, old, slot in rows]
 
     def matching(self, slots: Iterable[int], expression: Expression) -> set[int]:
         table = self._corpus.search_table

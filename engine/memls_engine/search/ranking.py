@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
@@ -58,10 +59,11 @@ class Ranking:
             for corpus in searched_corpora(snapshot, request, scope)
         }
 
-    def hits(self) -> Iterator[Ranked]:
+    def hits(self, enough: float = math.inf) -> Iterator[Ranked]:
+        """A corpus that has given `enough` hits scores no further batch."""
         lists = []
         for rounds in self.rounds.values():
-            ranked = _descending(self._of_corpus(rounds))
+            ranked = _descending(self._of_corpus(rounds, enough))
             if first := next(ranked, None):
                 lists.append(chain([first], ranked))
         if len(lists) == 1:
@@ -75,7 +77,7 @@ class Ranking:
     def survives(self, candidate: Candidate) -> bool:
         return not self._has_cuts or candidate.round.cut(candidate) is None
 
-    def _of_corpus(self, rounds: list[Round]) -> Iterator[Ranked]:
+    def _of_corpus(self, rounds: list[Round], enough: float) -> Iterator[Ranked]:
         later = zip_longest(*(one.later_batches() for one in rounds), fillvalue=())
         shown: set[int] = set()
         for batches in chain([[one.first for one in rounds]], later):
@@ -87,6 +89,8 @@ class Ranking:
                 if hit.candidate.passage.node not in shown:
                     shown.add(hit.candidate.passage.node)
                     yield hit
+            if len(shown) >= enough:
+                return
 
 
 def strength(candidate: Candidate) -> tuple[int, float]:
@@ -123,7 +127,7 @@ def _tie_order(hit: Ranked) -> tuple[bool, float]:
 
 def _descending(hits: Iterable[Ranked]) -> Iterator[Ranked]:
     """Scale down what follows an exact name or a batch, where it would outscore what came first."""
-    scale, previous = 1.0, float("inf")
+    scale, previous = 1.0, math.inf
     for hit in hits:
         if hit.score * scale > previous:
             scale = previous / hit.score

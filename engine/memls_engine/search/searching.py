@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from memls_engine.api.search import Correction, SearchRequest, SearchResult
@@ -21,6 +22,8 @@ from memls_engine.search.synonyms import load_synonyms
 if TYPE_CHECKING:
     from memls_engine.api.explain import ExplainedHit
     from memls_engine.search.similarity import Meaning
+
+_SCREENFUL = 15
 
 
 class Plan(NamedTuple):
@@ -50,9 +53,9 @@ def ranked(snapshot: Snapshot, request: SearchRequest) -> tuple[ExplainedHit, ..
 
 
 def ranked_nodes(snapshot: Snapshot, request: SearchRequest) -> list[NodeRow]:
-    """What `search` finds, in its order, without the work of snippets and flags."""
+    """What `search` finds first, without snippets and flags, and with no digging to fill a page."""
     plan = make_plan(snapshot, request, corrects_spelling=True)
-    found, _ = page(plan.ranking(snapshot, request).hits(), request)
+    found = islice(plan.ranking(snapshot, request).hits(enough=_SCREENFUL), request.limit)
     slots = [hit.candidate.passage.node for hit in found]
     nodes = nodes_by_slot(snapshot, slots)
     return [nodes[slot] for slot in slots]

@@ -2,6 +2,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from tests.support import found
+
 POOL = "# Sizing\nThe pool holds ten connections."
 
 
@@ -153,3 +155,13 @@ def test_the_tail_is_trimmed(project, paths):
     project.write({f"{n}.md": "apple" for n in range(8)} | {"z.md": "# Zebra apple pie"})
     assert paths("zebra apple") == ["z.md"]
     assert len(paths("zebra apple", weak=True)) == 9
+
+
+@pytest.mark.parametrize("lesson", ["late.md", "successor.md"])
+def test_a_lesson_is_preferred_however_many_notes_outscore_its_words(project, lesson):
+    project.write({f"{n}.md": "A walrus on the ice." for n in range(300)})
+    project.write({f"other{n}.md": "A seal on the ice." for n in range(600)})
+    project.write({"late.md": "A walrus on the thin ice."})
+    replaces = "supersedes: late.md\n" * (lesson != "late.md")
+    project.write({lesson: f"---\nkind: lesson\n{replaces}---\nA walrus on the thin ice."})
+    assert found(project.workspace(), "walrus")[0] == lesson

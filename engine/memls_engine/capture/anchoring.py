@@ -25,8 +25,8 @@ def anchors_for(
         index(files)  # An editor may have saved them a moment ago.
     with snapshot() as state:
         found = [_resolve(state, value) for value in values]
-        recorded = fingerprints_now(state, [target for _, target in found if target])
-    return {node_id: recorded.get(node_id) for node_id, _ in found}
+        recorded = fingerprints_now(state, [(new, target) for new, target in found if target])
+    return {new: recorded.get((new, target)) if target else None for new, target in found}
 
 
 def files_behind(snapshot: Snapshot, note_path: str, value: str) -> list[str]:

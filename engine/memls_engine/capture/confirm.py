@@ -47,10 +47,10 @@ def _plan(snapshot: Snapshot, paths: list[str]) -> list[Rewrite]:
     originals = [read_note(snapshot.layout, path) for path in paths]
     anchored = [_targets(snapshot, original) for original in originals]
     # All at once, so that a file that many notes are about is parsed once.
-    recorded = fingerprints_now(snapshot, [t for targets in anchored for _, _, t in targets])
+    recorded = fingerprints_now(snapshot, [each[1:] for targets in anchored for each in targets])
     rewrites = []
     for original, targets in zip(originals, anchored, strict=True):
-        changes = {old: (new, recorded.get(target.id)) for old, new, target in targets}
+        changes = {old: (new, recorded.get((new, target))) for old, new, target in targets}
         rewrites.append(original.edited(partial(with_anchors, changes=changes)))
     return rewrites
 

@@ -67,13 +67,14 @@ def _offers(snapshot: Snapshot, anchor: Anchor, verdict: Verdict) -> Iterator[_O
         return "retarget", f"Retarget to {node_id}", partial(with_anchors, changes=changes)
 
     def confirm(target: Target, text: str) -> str:
-        recorded = fingerprints_now(snapshot, [target])[target.id]
+        recorded = fingerprints_now(snapshot, [(anchor.target, target)])[anchor.target, target]
         return with_anchors(text, {anchor.target: (anchor.target, recorded)})
 
     if verdict.state in ("moved", "ambiguous"):
         yield from (retarget(target.id) for target in verdict.targets[:_MAX_CHOICES])
     elif (target := verdict.target) is None:
-        yield from map(retarget, near_ids(snapshot, anchor.target, "code"))
+        guessed = [verdict.guess.id] if verdict.guess else []
+        yield from map(retarget, dict.fromkeys(guessed + near_ids(snapshot, anchor.target, "code")))
     elif verdict.state == "changed":
         yield "confirm", f"Still true: confirm for {target.id}", partial(confirm, target)
     elif target.is_code:

@@ -99,7 +99,8 @@ def describe(target: str, verdict: Verdict) -> str:
         return f"{target} was moved or renamed: the same code is now {ids[0]}"
     if verdict.state == "ambiguous":
         return f"{target} is ambiguous: it could be {either(ids)}"
-    return f"{target} is not in the workspace"
+    hint = f"; it may have been moved or renamed to {verdict.guess.id}" if verdict.guess else ""
+    return f"{target} is not in the workspace{hint}"
 
 
 def _is_retired(snapshot: Snapshot, path: str, note: Note) -> bool:

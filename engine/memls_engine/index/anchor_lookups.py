@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from memls_engine.errors import MemlsError
 from memls_engine.index.anchor_evidence import Evidence
+from memls_engine.index.anchor_records import Record, path_hash
 from memls_engine.index.anchor_states import Claim, Verdict, judge
 from memls_engine.index.anchor_targets import (
     Target,
@@ -37,15 +38,18 @@ def verdicts_on(snapshot: Snapshot, claims: Sequence[Claim]) -> list[Verdict]:
     return judge(Evidence(snapshot.db, snapshot.layout), claims)
 
 
-def fingerprints_now(snapshot: Snapshot, targets: Sequence[Target]) -> dict[str, str]:
-    """By ID, for those of the targets that are code."""
+def fingerprints_now(
+    snapshot: Snapshot, anchors: Sequence[tuple[str, Target]]
+) -> dict[tuple[str, Target], str]:
+    """What to record for each `about:` value with its target, where that is code."""
     evidence = Evidence(snapshot.db, snapshot.layout)
-    evidence.load(targets)
     found = {}
-    for target in (target for target in targets if target.is_code):
+    for written, target in (anchor for anchor in anchors if anchor[1].is_code):
+        in_file = evidence.by_fingerprint(target.path, bool(target.name))
         if (fingerprint := evidence.fingerprint(target)) is None:
             raise MemlsError(f"{target.path} has changed since it was indexed: try again")
-        found[target.id] = fingerprint
+        home = path_hash(target.path) if target.name and written != target.id else ""
+        found[written, target] = str(Record(fingerprint, len(in_file[fingerprint]) > 1, home))
     return found
 
 

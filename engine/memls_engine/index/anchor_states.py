@@ -10,9 +10,17 @@ from typing import Literal, NamedTuple
 
 from memls_engine.index.anchor_evidence import Evidence
 from memls_engine.index.anchor_homes import workspace_names
-from memls_engine.index.anchor_moves import Moves
-from memls_engine.index.anchor_targets import Target, find_targets, path_candidates, split_target
+from memls_engine.index.anchor_moves import Move, Moves
+from memls_engine.index.anchor_records import Record
+from memls_engine.index.anchor_targets import (
+    Target,
+    dotted,
+    find_targets,
+    path_candidates,
+    split_target,
+)
 from memls_engine.index.slots import file_sql, root_sql
+from memls_engine.workspace.languages import language_of
 from memls_engine.workspace.layout import Layout
 
 State = Literal[
@@ -41,6 +49,7 @@ class Verdict(NamedTuple):
     state: State
     targets: Sequence[Target] = ()  # One, or the choices of an ambiguous name.
     settled: bool = False  # Only a change to the target's file can change the state.
+    guess: Target | None = None  # What missing code may have become.
 
     @property
     def target(self) -> Target | None:
@@ -94,7 +103,7 @@ def _verdict(evidence: Evidence, claim: Claim, targets: list[Target]) -> Verdict
     recorded = _recorded(claim)
     if len(targets) > 1:
         # The name was unambiguous when it was confirmed, and the fingerprint tells which it was.
-        same = evidence.with_fingerprint(targets, recorded) if recorded else []
+        same = evidence.with_fingerprint(targets, recorded.fingerprint) if recorded else []
         return Verdict("current", same) if len(same) == 1 else Verdict("ambiguous", targets)
     (target,) = targets
     exact = target.id == claim.target
@@ -103,25 +112,32 @@ def _verdict(evidence: Evidence, claim: Claim, targets: list[Target]) -> Verdict
     now = evidence.fingerprint(target)
     if now is None:
         return Verdict("current", targets)
-    return Verdict("current" if now == recorded else "changed", targets, settled=exact)
+    return Verdict("current" if now == recorded.fingerprint else "changed", targets, settled=exact)
 
 
 def _verdict_on_absent(db: sqlite3.Connection, moves: Moves, claim: Claim) -> Verdict:
     recorded = _recorded(claim)
-    written, name = split_target(claim.target)
+    written = split_target(claim.target)[0]
     is_prose = len(claim.target.split()) > 1 and not _PATH_LIKE.search(claim.target)
     if _is_issue_template(claim) or "://" in written or (is_prose and not recorded):
         return Verdict("ignored")
     candidates = path_candidates(claim.note_path, written)
     indexed = next((path for path in candidates if _has_symbols(db, path)), None)
-    if recorded and candidates:
-        path = indexed or candidates[0]
-        moved = moves.find(path, name, recorded)
-        if moved is None and not name and "/" not in written:  # Not a file but a bare name.
-            moved = moves.find(path, written, recorded)
-        if moved:
-            return Verdict("moved", [moved])
-    return Verdict("missing" if indexed else "unindexed")
+    path = indexed or next(iter(candidates), None)
+    move = _move(moves, claim, recorded, path) if recorded and path else None
+    if move and move.is_sure:
+        return Verdict("moved", [move.target])
+    return Verdict("missing" if indexed else "unindexed", guess=move.target if move else None)
+
+
+def _move(moves: Moves, claim: Claim, recorded: Record, path: str) -> Move | None:
+    written, name = split_target(claim.target)
+    if "/" in written or (name and language_of(written)):
+        return moves.find(path, name, recorded)
+    if home := moves.home_of(recorded):
+        return moves.find(home, dotted(claim.target), recorded)
+    # A file's name, or that of a symbol whose file is gone.
+    return moves.find(path, name, recorded) or moves.find(path, dotted(claim.target), recorded)
 
 
 def _within_workspace(layout: Layout, claim: Claim, verdict: Verdict) -> Verdict:
@@ -135,13 +151,14 @@ def _within_workspace(layout: Layout, claim: Claim, verdict: Verdict) -> Verdict
     return verdict if is_ours else Verdict("ignored")
 
 
-def _recorded(claim: Claim) -> str | None:
+def _recorded(claim: Claim) -> Record | None:
     """The fingerprint, unless a later version of memls wrote it in a form that we can't check."""
     if claim.fingerprint is None:
         return None
     from memls_engine.code.fingerprints import is_comparable
 
-    return claim.fingerprint if is_comparable(claim.fingerprint) else None
+    record = Record.read(claim.fingerprint)
+    return record if is_comparable(record.fingerprint) else None
 
 
 def _is_issue_template(claim: Claim) -> bool:

@@ -6,7 +6,7 @@ import sqlite3
 import unicodedata
 from typing import NamedTuple
 
-from memls_engine.index.slots import file_sql, root_sql
+from memls_engine.index.slots import SLOT_BITS, file_sql, root_sql
 
 _NAME_SEPARATOR = re.compile(r"::|#|\.")
 
@@ -18,7 +18,10 @@ class Target(NamedTuple):
     name: str  # Qualified; empty for a whole file.
     kind: str
     is_code: bool
-    line_count: int
+
+    @property
+    def owner(self) -> str:
+        return self.name.rpartition(".")[0]
 
 
 def select_targets(db: sqlite3.Connection, condition: str, *parameters: object) -> list[Target]:
@@ -26,7 +29,7 @@ def select_targets(db: sqlite3.Connection, condition: str, *parameters: object) 
     rows = db.execute(
         f"""SELECT nodes.slot, nodes.key, files.path,
                 iif(nodes.slot = {root_sql("nodes.slot")}, '', nodes.title),
-                nodes.kind, nodes.type = 'code', nodes.end_line - nodes.line + 1
+                nodes.kind, nodes.type = 'code'
             FROM nodes JOIN files ON files.id = {file_sql("nodes.slot")} WHERE {condition}""",
         parameters,
     )
@@ -54,10 +57,22 @@ def targets_named(db: sqlite3.Connection, name: str) -> list[Target]:
     return select_targets(db, "nodes.slot IN (SELECT slot FROM symbols WHERE name = ?)", name)
 
 
+def targets_in(db: sqlite3.Connection, path: str) -> list[Target]:
+    """A code file and its symbols."""
+    condition = f"""files.path = ? AND nodes.type = 'code' AND nodes.slot
+        BETWEEN files.id << {SLOT_BITS} AND (files.id + 1 << {SLOT_BITS}) - 1"""
+    return select_targets(db, condition, path)
+
+
 def split_target(written: str) -> tuple[str, str]:
     """The path and the qualified name, if the text is an ID. A bare name comes out as a path."""
     path, _, name = _bare(written).partition("::")
     return path.replace("\\", "/"), name
+
+
+def dotted(written: str) -> str:
+    """`Pool::acquire()` as an ID would spell it."""
+    return _NAME_SEPARATOR.sub(".", _bare(written))
 
 
 def last_name(qualified_name: str) -> str:

@@ -1,11 +1,14 @@
 """What `about:` resolves to, and when a note goes stale."""
 
 import random
+import re
 import shutil
 
 import pytest
 
 from memls_engine.api.indexing import IndexRequest
+from memls_engine.editor.fixes import anchor_fixes
+from memls_engine.errors import MemlsError
 from tests.support import Project, ask
 
 POOL = """\
@@ -162,7 +165,8 @@ def test_a_fingerprint_of_a_later_version_flags_nothing(project):
         (ACQUIRE, {"src/pool.py": POOL.replace("Pool", "Well")}, "src/pool.py::Well.acquire"),
         (ACQUIRE, {"lib/db.py": POOL}, "lib/db.py::Pool.acquire"),
         (ACQUIRE, {"src/db.py": POOL.replace("acquire", "take")}, "src/db.py::Pool.take"),
-        ("Pool.close", {"src/pool.py": POOL.replace("close", "end")}, "src/pool.py::Pool.end"),
+        ("Pool.close", {"lib/db.py": POOL}, "lib/db.py::Pool.close"),
+        (ACQUIRE, {"src/pool.py": "", "lib/db.py": POOL}, "lib/db.py::Pool.acquire"),
         ("src/pool.py", {"src/db.py": POOL}, "src/db.py"),
     ],
 )
@@ -178,13 +182,111 @@ def test_moved_or_renamed_code_is_recognised_and_confirm_follows_it(project, abo
     assert problems(project) == []
 
 
-def test_a_trivial_twin_is_not_taken_for_a_move(project):
-    anchored(project, "Pool.close")
-    project.write({"src/pool.py": POOL.replace("    def close(self):\n        pass\n", "", 1)})
-    assert problems(project) == [
-        ("anchor-missing", "src/pool.py::Pool.close is not in the workspace")
-    ]
-    assert flags(project) == ["anchor-missing"]
+BUSY = "log.warning(self.name, retries); return drain(self)"
+GO = "package a\ntype Store struct{}\nfunc (s *Store) Run() { s.log.Warn(s.name); drain(s) }\n"
+
+
+def confirmed(project, about, files):
+    project.write(files | {"n.md": f"---\nabout: {about}\n---\nDeadlock."})
+    ask(project.workspace(), "confirm", id=["n.md"])
+
+
+def assert_gone(project, message):
+    assert problems(project) == [("anchor-missing", message)]
+    workspace = project.workspace()
+    assert ask(workspace, "expand", id="n.md", relation=["about"])["edges"] == []
+    with pytest.raises(MemlsError, match="correct `about:` first"):
+        ask(workspace, "confirm", id=["n.md"])
+
+
+@pytest.mark.parametrize(
+    ("about", "marked", "others"),
+    [
+        ("a.py::TIMEOUT", "«TIMEOUT = 30\n»RETENTION_DAYS = 30", {}),
+        ("TIMEOUT", "«TIMEOUT = 30\n»RETENTION_DAYS = 30", {}),
+        ("a.py::X.close", "class X:\n« def close(self): pass\n» def flush(self): pass", {}),
+        ("a.py::X.close", f"class X:\n« def close(): {BUSY}\n» def flush(): {BUSY}", {}),
+        ("a.py::Y.close", f"«class Y:\n def close(): {BUSY}\n»class Z:\n def close(): {BUSY}", {}),
+        (
+            "a.py::Y.close",
+            "«class Y:\n def close(self):\n\n  raise NotImplementedError\n»",
+            {"b.py": "class Z:\n def close(self):\n\n  raise NotImplementedError\n"},
+        ),
+        (
+            "a.py::Config.debug",
+            "class Config:\n« debug = True\n» port = 1",
+            {"b.py": "class Config:\n debug = True"},
+        ),
+        (
+            "User.java::User.getId",
+            "class User {« public long getId() {\n return id;\n }» }",
+            {"Invoice.java": "class Invoice { public long getId() {\n return id;\n } }"},
+        ),
+        ("a.go::Store.Run", GO.replace("func", "«func") + "»" + GO[10:].replace("Store", "C"), {}),
+    ],
+)
+def test_deleted_code_is_gone_though_other_code_reads_the_same(project, about, marked, others):
+    path = about.partition("::")[0] if "::" in about else "a.py"
+    confirmed(project, about, others | {path: re.sub("[«»]", "", marked)})
+    project.write({path: re.sub("(?s)«.*»", "", marked)})
+    assert_gone(project, f"{about} is not in the workspace")
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "guess"),
+    [
+        ("TIMEOUT", "TIMEOUT = 30", {"a.py": "DAYS = 30  # As the law now has it."}, "a.py::DAYS"),
+        ("TIMEOUT", "TIMEOUT = 30", {"a.py": "", "b.py": "TIMEOUT = 30"}, "b.py::TIMEOUT"),
+        ("f", f"def f(): {BUSY}", {"a.py": "", "b.py": f"def g(): {BUSY}"}, "b.py::g"),
+        (
+            "X.f",
+            f"class X:\n def f(): {BUSY}",
+            {"a.py": f"class X: ...\nclass Y:\n def f(): {BUSY}"},
+            "a.py::Y.f",
+        ),
+    ],
+)
+def test_a_weak_match_is_offered_and_not_followed(project, name, before, after, guess):
+    confirmed(project, f"a.py::{name}", {"a.py": before})
+    hint = f"it may have been moved or renamed to {guess}"
+    assert_gone(project.write(after), f"a.py::{name} is not in the workspace; {hint}")
+    with project.workspace().snapshot() as snapshot:
+        text = (project.root / "n.md").read_text()
+        first = anchor_fixes(snapshot, "n.md", text, range(0), asked=True).fixes[0]
+    assert (first.title, first.is_preferred) == (f"Retarget to {guess}", False)
+
+
+def test_a_deleted_empty_file_is_not_any_other_empty_file(project):
+    confirmed(project, "a/__init__.py", {"a/__init__.py": "", "b/empty.py": ""})
+    (project.root / "a/__init__.py").unlink()
+    assert_gone(project, "a/__init__.py is not in the workspace")
+
+
+@pytest.mark.parametrize(
+    "about", ["acquire", "Pool.acquire", "Pool::acquire()", "pool.Pool.acquire"]
+)
+def test_a_rename_is_recognised_from_a_bare_name(project, about):
+    pool = POOL.partition("class Lock")[0]
+    others = {f"b/{number}.py": "" for number in range(30)}
+    confirmed(project, about, others | {"src/pool.py": pool})
+    ((_, message),) = problems(project.write({"src/pool.py": pool.replace("acquire", "take")}))
+    assert message.endswith("the same code is now src/pool.py::Pool.take")
+    ask(project.workspace(), "confirm", id=["n.md"])
+    assert problems(project) == []
+
+
+@pytest.mark.parametrize(
+    ("about", "path", "code"),
+    [
+        ("a.go::Store.Run", "a.go", GO),
+        ("Store.Run", "a.go", GO),
+        ("a.ts::Store.Run", "a.ts", "class Store { Run(): Store { return new Store(this.a, b) } }"),
+    ],
+)
+def test_a_member_that_names_its_type_follows_a_rename_of_it(project, about, path, code):
+    confirmed(project, about, {path: code})
+    ((_, message),) = problems(project.write({path: code.replace("Store", "Vault")}))
+    assert message.endswith(f"the same code is now {path}::Vault.Run")
 
 
 def test_a_retired_note_is_no_problem(project):

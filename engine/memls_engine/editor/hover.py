@@ -70,7 +70,8 @@ def hover(snapshot: Snapshot, path: str, text: str, line: int, column: int) -> H
 
 def _about(snapshot: Snapshot, term: Term, path: str) -> Hover | None:
     entries = _entries(snapshot, term.subject.spelling)
-    choices = _anchored(snapshot, term) + _naming(snapshot, term, entries, path)
+    anchored = _anchored(snapshot, term)
+    choices = anchored + _naming(snapshot, term, entries, anchored, path)
     memories = _memories(snapshot, _best(snapshot, choices, path))
     # The long form of an alias needs no explaining unless there is more to say about it.
     if not memories and not glossary(snapshot).meanings(term.subject.spelling):
@@ -107,14 +108,18 @@ def _anchored(snapshot: Snapshot, term: Term) -> list[_Choice]:
     return [_Choice(row, standing_of(snapshot, row.slot), _ANCHORED, None) for row in rows]
 
 
-def _naming(snapshot: Snapshot, term: Term, entries: list[AliasEntry], path: str) -> list[_Choice]:
+def _naming(
+    snapshot: Snapshot, term: Term, entries: list[AliasEntry], anchored: list[_Choice], path: str
+) -> list[_Choice]:
     subject = term.subject
     others = glossary(snapshot).other_names(subject.spelling) if entries else []
     subjects = [subject, *map(Subject, others[:_MOST_OTHER_NAMES])]
     found = [c for each in subjects for c in candidates(snapshot, each, path, MOST_MEMORIES)]
     if not found:
         return []
-    left_out = {file_of(entry.slot) for entry in entries} | _about_namesakes(snapshot, term)
+    left_out = {file_of(entry.slot) for entry in entries} | _about_namesakes(
+        snapshot, term, anchored
+    )
     found = [c for c in found if file_of(c.passage.node) not in left_out]
     rows = nodes_by_slot(snapshot, (candidate.passage.shown for candidate in found))
     floor = _TAIL * max((candidate.strength for candidate in found), default=0.0)
@@ -125,13 +130,12 @@ def _naming(snapshot: Snapshot, term: Term, entries: list[AliasEntry], path: str
     ]
 
 
-def _about_namesakes(snapshot: Snapshot, term: Term) -> set[int]:
+def _about_namesakes(snapshot: Snapshot, term: Term, anchored: list[_Choice]) -> set[int]:
     """The files of notes that are anchored to some other symbol of the term's name."""
     if term.symbol is None and term.subject.in_prose:
         return set()
-    anchored = anchored_to_name(snapshot, term.subject.spelling)
-    own = {note for note, symbol in anchored if symbol == term.symbol}
-    return {file_of(note) for note, _ in anchored if note not in own}
+    named = set(map(file_of, anchored_to_name(snapshot, term.subject.spelling)))
+    return named - {file_of(choice.row.slot) for choice in anchored}
 
 
 def _best(snapshot: Snapshot, choices: list[_Choice], path: str) -> list[_Choice]:

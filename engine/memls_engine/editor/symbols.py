@@ -16,6 +16,7 @@ from memls_engine.code.outline import Outline
 from memls_engine.code.reading.reader import Reader
 from memls_engine.code.reading.readers import reader_for
 from memls_engine.code.syntax import Syntax
+from memls_engine.editor.receivers import member_of_receiver
 from memls_engine.index.code_links import sources_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.workspace.languages import language_of
@@ -67,6 +68,8 @@ def symbol_at(snapshot: Snapshot, path: str, text: str, line: int, column: int) 
             return Referent(None, "local")
         resolver = Resolver(sources_of(snapshot), path, reader.declarations)
         found = node_id(resolver.whole_export(resolver.resolve(trail)), modules=True)
+        if found is None and not syntax.language.family:
+            found = member_of_receiver(snapshot, path, reader, name)
     if found is None:
         return _UNKNOWN
     return Referent(found, "external" if external_of(found) else "symbol")

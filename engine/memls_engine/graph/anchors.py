@@ -3,28 +3,31 @@
 from collections.abc import Sequence
 
 from memls_engine.graph.lookup import current_slots, either
-from memls_engine.index.anchor_lookups import targets_of, verdicts_on
+from memls_engine.index.anchor_lookups import same_symbol, targets_of, verdicts_on
 from memls_engine.index.anchor_states import Claim, Verdict
 from memls_engine.index.anchors import (
     AnchorRow,
     anchors_of_notes,
     anchors_to_name,
-    anchors_to_node,
     flag_of,
     is_superseded,
     lead_of,
     troubled_anchors,
 )
+from memls_engine.index.naming import name_of
 from memls_engine.index.nodes import NodeRow, node_by_id, nodes_by_slot
-from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.model import Anchor, Note, Problem
 
 
 def memories_about(snapshot: Snapshot, node_id: str) -> list[NodeRow]:
-    """The visible notes anchored to a symbol or file, the newest first."""
-    node = node_by_id(snapshot, node_id)
-    return memories_of(snapshot, anchors_to_node(snapshot, node.slot)) if node else []
+    """The visible notes anchored to a symbol, where declared or defined, the newest first."""
+    name = name_of(snapshot, node_id)
+    anchors = anchors_to_name(snapshot, name) if name else []
+    if name and any(anchor.node_id != node_id for anchor in anchors):
+        ids = same_symbol(snapshot, node_id, name)
+        anchors = [anchor for anchor in anchors if anchor.node_id in ids]
+    return memories_of(snapshot, anchors) if anchors else []
 
 
 def memories_of(snapshot: Snapshot, anchors: Sequence[AnchorRow]) -> list[NodeRow]:
@@ -34,15 +37,10 @@ def memories_of(snapshot: Snapshot, anchors: Sequence[AnchorRow]) -> list[NodeRo
     return sorted(leads.values(), key=lambda lead: lead.date or "", reverse=True)
 
 
-def anchored_to_name(snapshot: Snapshot, name: str) -> list[tuple[int, str]]:
-    """The root slot of each visible note about a symbol called `name`, with that symbol's ID."""
-    pairs = [
-        (root_of(note), anchor.node_id)
-        for anchor in anchors_to_name(snapshot, name)
-        for note in current_slots(snapshot, [anchor.note])
-        if anchor.node_id is not None
-    ]
-    return [*dict.fromkeys(pairs)]
+def anchored_to_name(snapshot: Snapshot, name: str) -> list[int]:
+    """A slot in each visible note that is about a symbol called `name`."""
+    notes = [anchor.note for anchor in anchors_to_name(snapshot, name)]
+    return current_slots(snapshot, notes) if notes else []
 
 
 def anchor_definition(snapshot: Snapshot, path: str, target: str) -> NodeRow | None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from memls_engine.errors import MemlsError
+from memls_engine.index.anchor_declarations import definitions_of, without_declarations
 from memls_engine.index.anchor_evidence import Evidence
 from memls_engine.index.anchor_records import Record, path_hash
 from memls_engine.index.anchor_states import Claim, Verdict, judge
@@ -59,6 +60,22 @@ def targets_of(snapshot: Snapshot, note_path: str, written: str) -> list[Target]
 
 def exact_target(snapshot: Snapshot, node_id: str) -> Target | None:
     return target_by_id(snapshot.db, node_id)
+
+
+def same_symbol(snapshot: Snapshot, node_id: str, name: str) -> set[str]:
+    """The IDs of a symbol's definition and of its declarations. `name` is unqualified."""
+    pairs = {
+        declared.id: defined.id
+        for declared, defined in definitions_of(targets_named(snapshot.db, name)).items()
+    }
+    own = pairs.get(node_id, node_id)
+    return {own, *(declared for declared, defined in pairs.items() if defined == own)}
+
+
+def members_named(snapshot: Snapshot, owner: str, name: str) -> list[Target]:
+    """Of every type with the unqualified name `owner`."""
+    named = targets_named(snapshot.db, name)
+    return without_declarations([target for target in named if last_name(target.owner) == owner])
 
 
 def mentioned_by(snapshot: Snapshot, sections: Sequence[NodeRow]) -> list[tuple[int, str, Target]]:

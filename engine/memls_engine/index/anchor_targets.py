@@ -6,6 +6,7 @@ import sqlite3
 import unicodedata
 from typing import NamedTuple
 
+from memls_engine.index.anchor_declarations import without_declarations
 from memls_engine.index.slots import SLOT_BITS, file_sql, root_sql
 
 _NAME_SEPARATOR = re.compile(r"::|#|\.")
@@ -18,6 +19,7 @@ class Target(NamedTuple):
     name: str  # Qualified; empty for a whole file.
     kind: str
     is_code: bool
+    signature: str
 
     @property
     def owner(self) -> str:
@@ -29,7 +31,8 @@ def select_targets(db: sqlite3.Connection, condition: str, *parameters: object) 
     rows = db.execute(
         f"""SELECT nodes.slot, nodes.key, files.path,
                 iif(nodes.slot = {root_sql("nodes.slot")}, '', nodes.title),
-                nodes.kind, nodes.type = 'code'
+                nodes.kind, nodes.type = 'code',
+                coalesce((SELECT signature FROM symbols WHERE slot = nodes.slot), '')
             FROM nodes JOIN files ON files.id = {file_sql("nodes.slot")} WHERE {condition}""",
         parameters,
     )
@@ -114,7 +117,7 @@ def _by_name(db: sqlite3.Connection, name: str) -> list[Target]:
     # A class wins over its constructor, which has the same name in Java and C#.
     whole = [target for target in named if _NAME_SEPARATOR.split(target.name) == parts]
     ending = [target for target in named if _full_name(target)[-len(parts) :] == parts]
-    return whole or ending or targets_named(db, name)
+    return without_declarations(whole or ending) or targets_named(db, name)
 
 
 def _full_name(target: Target) -> list[str]:

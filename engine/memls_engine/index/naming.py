@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from memls_engine.index.anchor_declarations import without_declarations
+from memls_engine.index.anchor_targets import select_targets
 from memls_engine.index.slots import SLOTS_PER_FILE, file_sql, root_sql
 from memls_engine.index.snapshot import Snapshot
 
@@ -26,6 +28,7 @@ class Passage(NamedTuple):
     note_title: str
     names: tuple[str, ...]  # Its heading, and the note's title and aliases.
     is_memory: bool  # Its note has a kind or is kept among memories, and is no mere document.
+    start: int  # Of its text, in that of its section.
     is_lead: bool = False
     tags: tuple[str, ...] = ()
     description: str = ""
@@ -134,7 +137,8 @@ def _passages(snapshot: Snapshot, slots: list[int]) -> list[Passage]:
         f"""SELECT nodes.slot, coalesce(superseded.successor, nodes.slot), nodes.title,
                 notes.title, {_IS_MEMORY}, notes.lead = nodes.slot, notes.description,
                 {values.format("alias")}, {values.format("tag")},
-                substr(sections.text, passages.start + 1, passages.stop - passages.start)
+                substr(sections.text, passages.start + 1, passages.stop - passages.start),
+                passages.start
             FROM json_each(?) AS asked CROSS JOIN passages ON passages.slot = asked.value
             CROSS JOIN nodes ON nodes.slot = passages.node
             CROSS JOIN sections ON sections.slot = nodes.slot
@@ -145,10 +149,11 @@ def _passages(snapshot: Snapshot, slots: list[int]) -> list[Passage]:
         (json.dumps(slots),),
     )
     passages = []
-    for node, shown, title, note_title, is_memory, is_lead, summary, aliases, tags, text in rows:
+    for node, shown, title, note_title, is_memory, is_lead, *lead_fields, text, start in rows:
         title, note_title = title[:_NAME_CHARS], note_title[:_NAME_CHARS]
-        passage = Passage(node, shown, text, note_title, (title,), bool(is_memory))
+        passage = Passage(node, shown, text, note_title, (title,), bool(is_memory), start)
         if is_lead:
+            summary, aliases, tags = lead_fields
             names = tuple(dict.fromkeys([title, note_title, *_split(aliases)]))
             passage = passage._replace(
                 names=names, is_lead=True, tags=_split(tags), description=summary
@@ -186,11 +191,15 @@ def note_aliases(snapshot: Snapshot, prefix: str, limit: int) -> list[NoteAlias]
     return list(map(NoteAlias._make, rows))
 
 
+def name_of(snapshot: Snapshot, node_id: str) -> str | None:
+    """The unqualified name of a symbol, or the name of a code file."""
+    sql = "SELECT symbols.name FROM nodes JOIN symbols USING (slot) WHERE nodes.key = ?"
+    row = snapshot.db.execute(sql, (node_id,)).fetchone()
+    return row[0] if row else None
+
+
 def symbols_named(snapshot: Snapshot, name: str, limit: int) -> list[str]:
-    """The IDs of the symbols with exactly this name. With more than `limit`, any that many."""
-    rows = snapshot.db.execute(
-        """SELECT nodes.key FROM symbols JOIN nodes USING (slot)
-            WHERE symbols.name = ? AND nodes.kind != 'file' LIMIT ?""",
-        (name, limit),
-    )
-    return sorted(key for (key,) in rows)
+    """The IDs of the symbols with exactly this name. Of more than `limit`, any that many."""
+    named = """nodes.slot IN (SELECT slot FROM symbols JOIN nodes USING (slot)
+        WHERE symbols.name = ? AND nodes.kind != 'file' LIMIT ?)"""
+    return [t.id for t in without_declarations(select_targets(snapshot.db, named, name, limit))]

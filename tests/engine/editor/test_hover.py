@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memls_engine.editor.completion import alias_completions
 from memls_engine.editor.hover import hover
+from memls_engine.editor.symbols import symbol_at
 from tests.engine.editor.cursor import at_cursor, in_file
 from tests.support import ask
 
@@ -366,6 +369,81 @@ NAMESAKES = """
 def test_a_memory_follows_its_symbol_and_not_a_namesake(project, path, marked, expected):
     workspace = project.write(NAMESAKES).workspace()
     assert shown(workspace, in_file(project, path, marked), path) == expected
+
+
+DECLARED = """
+    === include/ring.h
+    int ring_pop(int);
+    static inline int ring_size(void) { return 0; }
+    === src/ring.c
+    int ring_pop(int n) { return n; }
+    === src/use.c
+    extern int ring_pop(int);
+    int ring_size(void) { return 1; }
+    === src/main.c
+    int main(void) { return ring_pop(1); }
+    === pool.hpp
+    namespace net { class Pool { public: int acquireSlot(int n); }; }
+    === pool.cpp
+    using namespace net;
+    int Pool::acquireSlot(int n) { return n; }
+    === work.cpp
+    int work(Pool& p) { return p.acquireSlot(1); }
+    === ledger.py
+    def post_entry(n): return n
+    === ledger.pyi
+    def post_entry(n: int) -> int: ...
+    === cart.js
+    export class Cart { addItem(n) { return n } }
+    === cart.d.ts
+    export declare class Cart { addItem(n: number): number; }
+    === shop.ts
+    import {Cart} from "./cart"; new Cart().addItem(1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "paths"),
+    [
+        ("ring_pop", ["src/ring.c", "include/ring.h", "src/use.c", "src/main.c"]),
+        ("Pool::acquireSlot", ["pool.cpp", "pool.hpp", "work.cpp"]),
+        ("post_entry", ["ledger.py", "ledger.pyi"]),
+        ("Cart.addItem", ["cart.js", "cart.d.ts", "shop.ts"]),
+    ],
+)
+def test_a_declaration_and_its_definition_are_one_symbol(project, name, paths):
+    workspace = project.write(DECLARED).workspace()
+    word = re.split(r"\W", name)[-1]
+    notes = []
+    for about, path in ((name, paths[0]), (word, paths[0]), (None, paths[1])):
+        about = about or symbol_of(project, workspace, path, word)
+        notes.append(ask(workspace, "remember", text=f"Slow {len(notes)}.", about=[about])["path"])
+        assert f"- {path}::" in (project.root / notes[-1]).read_text()
+    for path in paths:
+        assert sorted(shown(workspace, in_file(project, path, f"$0{word}"), path)) == notes, path
+
+
+def symbol_of(project, workspace, path, word):
+    with workspace.snapshot() as snapshot:
+        return symbol_at(snapshot, path, *at_cursor(in_file(project, path, f"$0{word}"))).id
+
+
+@pytest.mark.parametrize(
+    ("path", "word", "files"),
+    [
+        ("include/ring.h", "ring_size", {}),
+        ("other.c", "ring_pop", {"other.c": "static int ring_pop(int n) { return 0; }"}),
+        ("tests/mock.c", "ring_pop", {"tests/mock.c": "int ring_pop(int n) { return 0; }"}),
+        ("b/ring.h", "ring_pop", {"b/ring.h": "int ring_pop();", "b/ring.c": "int ring_pop() {}"}),
+        ("own.cpp", "acquireSlot", {"own.cpp": "class Pool { int acquireSlot() { return 0; } };"}),
+        ("old/ledger.pyi", "post_entry", {"old/ledger.pyi": "def post_entry(): ..."}),
+    ],
+)
+def test_a_namesake_is_not_taken_for_a_declaration(project, path, word, files):
+    about = "src/ring.c::ring_pop, src/use.c::ring_size, pool.hpp::net.Pool.acquireSlot"
+    project.write(DECLARED).write(files)
+    project.write({"n.md": f"---\nabout: [{about}, ledger.py::post_entry]\n---\nSlow."})
+    assert shown(project.workspace(), in_file(project, path, f"$0{word}"), path) == []
 
 
 def test_a_qualified_name_in_a_note_finds_the_anchored_memory(project):

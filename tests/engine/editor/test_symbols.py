@@ -49,6 +49,41 @@ def test_a_name_in_an_unsaved_buffer_is_resolved(project, path, marked, expected
 
 
 @pytest.mark.parametrize(
+    ("path", "marked", "expected"),
+    [
+        ("db/a.go", "package db\nfunc f(s *Store) { s.$0Flush() }", "db/store.go::Store.Flush"),
+        ("db/a.go", "package db\nfunc f() { c := &Log{}; c.$0Flush() }", "db/store.go::Log.Flush"),
+        ("db/a.go", "package db\nfunc f(s *Store) { s.log.$0Flush() }", None),
+        ("web/a.go", "package web\nfunc f(s *Store) { s.$0Flush() }", None),
+        ("db/A.java", "class A { void f(Repo r) { r.$0save(); } }", "db/Repo.java::Repo.save"),
+        (
+            "A.java",
+            "import old.Repo; class A { Repo r; { r.$0save(); } }",
+            "old/Repo.java::Repo.save",
+        ),
+        ("db/A.java", "import lib.Repo; class A { void f(Repo r) { r.$0save(); } }", None),
+        ("db/A.java", "class A { class Repo {} void f(Repo r) { r.$0save(); } }", None),
+        ("A.java", "class A { void f(Repo r) { r.$0save(); } }", None),
+        ("A.cs", "class A { void F(Repo r) { r.$0save(); } }", "Repo.cs::Repo.save"),
+        ("a.rs", "fn f(r: &Repo) { r.$0save(); }", "repo.rs::Repo.save"),
+    ],
+)
+def test_a_receivers_declared_type_leads_to_another_file(project, path, marked, expected):
+    project.write("""
+        === db/store.go
+        package db
+        func (s *Store) Flush() {}
+        func (l *Log) Flush() {}
+        === repo.rs
+        impl Repo { fn save(&self) {} }
+    """)
+    repos = ["db/Repo.java", "old/Repo.java", "Repo.cs"]
+    project.write(dict.fromkeys(repos, "class Repo { void save() {} }"))
+    with project.workspace().snapshot() as snapshot:
+        assert symbol_at(snapshot, path, *at_cursor(marked)).id == expected
+
+
+@pytest.mark.parametrize(
     ("marked", "expected"),
     [
         ("class A:\n$0    def f(self):\n        pass", "a.py::A.f"),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from lsprotocol import types
 
 from memls_engine.api.common import Node
-from memls_engine.editor.excerpts import Excerpt, one_line
+from memls_engine.editor.excerpts import Excerpt, one_line, title_pieces
 from memls_engine.editor.hover import Definition, Hover, Memory
 
 _WARNINGS = {
@@ -36,11 +36,14 @@ class PlainText:
     def bold(self, marked_up: str) -> str:
         return marked_up
 
-    def link(self, label: str, node: Node) -> str:
+    def link(self, label: str, uri: str, line: int) -> str:
         return label
 
-    def paragraph(self, excerpt: Excerpt) -> str:
+    def inline(self, excerpt: Excerpt) -> str:
         return "".join(self.code(text) if is_code else self.text(text) for text, is_code in excerpt)
+
+    def paragraph(self, excerpt: Excerpt) -> str:
+        return self.inline(excerpt)
 
 
 class Markdown(PlainText):
@@ -59,11 +62,14 @@ class Markdown(PlainText):
     def bold(self, marked_up: str) -> str:
         return f"**{marked_up}**"
 
-    def link(self, label: str, node: Node) -> str:
-        return f"[{self.text(label)}]({node.uri}#L{node.line})"
+    def link(self, label: str, uri: str, line: int) -> str:
+        return f"[{self.text(label)}]({uri}#L{line})"
+
+    def inline(self, excerpt: Excerpt) -> str:
+        return super().inline(_spaced(excerpt))
 
     def paragraph(self, excerpt: Excerpt) -> str:
-        marked_up = super().paragraph(_spaced(excerpt))
+        marked_up = self.inline(excerpt)
         opening = _OPENS_A_BLOCK.match(marked_up)
         return f"{opening[0]}\\{marked_up[opening.end() :]}" if opening else marked_up
 
@@ -93,9 +99,10 @@ def _definition(style: PlainText, definition: Definition) -> str:
 
 def _memory(style: PlainText, memory: Memory) -> str:
     node = memory.node
-    title = " › ".join(map(_short, filter(None, [memory.note_title, node.title]))) or node.path
+    titles = filter(None, [memory.note_title, node.title])
+    title = " › ".join(style.inline(title_pieces(_short(title))) for title in titles)
     facts = [node.kind if node.kind != "note" else None, memory.date]
-    heading = " · ".join([style.bold(style.text(title)), *filter(None, facts)])
+    heading = " · ".join([style.bold(title or style.text(node.path)), *filter(None, facts)])
     warnings = "; ".join(_WARNINGS[flag] for flag in memory.flags)
     replaces = f" · replaces {style.text(_short(memory.replaces))}" if memory.replaces else ""
     return _lines(
@@ -103,12 +110,13 @@ def _memory(style: PlainText, memory: Memory) -> str:
         heading,
         warnings and f"⚠ {warnings}",
         style.paragraph(memory.excerpt),
-        _at(style, node) + replaces,
+        _at(style, node, memory.line) + replaces,
     )
 
 
-def _at(style: PlainText, node: Node) -> str:
-    return style.link(f"{one_line(node.path)}:{node.line}", node)
+def _at(style: PlainText, node: Node, line: int | None = None) -> str:
+    line = line or node.line
+    return style.link(f"{one_line(node.path)}:{line}", node.uri, line)
 
 
 def _lines(style: PlainText, *lines: str) -> str:

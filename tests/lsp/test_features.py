@@ -58,7 +58,7 @@ async def test_hover_gives_title_date_excerpt_and_a_link_to_the_line(editor):
         f"[.memories/deadlock.md:1]({editor.uri('.memories/deadlock.md')}#L1)"
     )
     hover = await editor.hover("src/pool.ts", "return max$0Retries")
-    assert f"({editor.uri('docs/retry rules.md')}#L3)" in hover.contents.value
+    assert f"({editor.uri('docs/retry rules.md')}#L4)" in hover.contents.value
     assert await editor.hover("src/pool.ts", "ret$0urn") is None
 
 

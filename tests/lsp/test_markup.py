@@ -28,7 +28,7 @@ hostile = st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join)
 
 def rendered(style, title, body, flags=()):
     node = Node("a.md", "note", "lesson", title, "a (b).md", URI, 3, 4)
-    memory = Memory(node, None, excerpt(body), "2025-03-01", flags, None)
+    memory = Memory(node, 4, None, excerpt(body), "2025-03-01", flags, None)
     return hover_content(style, Hover(0, 1, (), (memory,))).value
 
 
@@ -38,11 +38,17 @@ def test_a_memory_reads_well_in_both_formats():
         "**Raise max_retries** · lesson · 2025-03-01\n\n"
         "⚠ expired\n\n"
         "Keep `a_b` < 3 & low.\n\n"
-        f"[a (b).md:3]({URI}#L3)"
+        f"[a (b).md:4]({URI}#L4)"
     )
     assert rendered(PlainText(), *arguments) == (
-        "Raise max_retries · lesson · 2025-03-01\n⚠ expired\nKeep a_b < 3 & low.\na (b).md:3"
+        "Raise max_retries · lesson · 2025-03-01\n⚠ expired\nKeep a_b < 3 & low.\na (b).md:4"
     )
+
+
+def test_a_title_keeps_its_code_spans_and_no_other_markup():
+    title = "`max_retries` in __init__"
+    assert rendered(Markdown(), title, "").startswith(r"**`max_retries` in \_\_init\_\_** ·")
+    assert rendered(PlainText(), title, "").startswith("max_retries in __init__ ·")
 
 
 @given(hostile, hostile)
@@ -51,7 +57,7 @@ def test_a_memory_reads_well_in_both_formats():
 def test_a_notes_text_never_becomes_markup(title, body):
     node = Node("a.md", "note", "note", title, title.strip() or "a.md", URI, 1, 1)
     name = " ".join(title.split()) or "a"
-    memory = Memory(node, title, excerpt(body), None, (), title)
+    memory = Memory(node, 1, title, excerpt(body), None, (), title)
     hover = Hover(0, 1, (Definition(name, name, node, excerpt(body)),), (memory,))
     options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
     for event in pyromark.events(hover_content(Markdown(), hover).value, options=options):

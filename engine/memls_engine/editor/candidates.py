@@ -28,6 +28,7 @@ class Candidate(NamedTuple):
     strength: float
     quote: str
     from_start: bool
+    offset: int
 
 
 def candidates(snapshot: Snapshot, subject: Subject, not_in: str, enough: int) -> list[Candidate]:

@@ -19,6 +19,7 @@ class Evidence(NamedTuple):
     strength: float
     quote: str  # The Markdown that an excerpt should be taken from.
     from_start: bool  # The title named it, so the text needn't be searched for it.
+    offset: int = 0  # Of the quote in the passage's text; negative in the description before it.
 
 
 def weigh(subject: Subject, passage: Passage, *, rare: bool = False) -> Evidence:
@@ -42,10 +43,12 @@ def weigh(subject: Subject, passage: Passage, *, rare: bool = False) -> Evidence
     best = max([in_heads, *in_body])
     if not best:
         return Evidence(0.0, text, False)
+    offset = len(passage.text) - len(text)
     if best > in_heads and (use := uses[in_body.index(best)]).opens_entry:
+        offset += text.rfind("\n", 0, use.offset) + 1
         text = _entry_at(text, use.offset)
     extra = min(len(uses), _MOST_USES_COUNTED) + (_NAMES_THE_OWNER if owned else 0.0)
-    return Evidence(best + extra, text, from_start=best == in_heads)
+    return Evidence(best + extra, text, best == in_heads, offset)
 
 
 def _means_a_namesake(subject: Subject, passage: Passage) -> bool:

@@ -33,6 +33,8 @@ _BLOCKS = ("Paragraph", "Item", "Heading", "TableRow", "TableHead", "CodeBlock",
 _CODE = "\x01"
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z\x01])|(?<=[。！？])")
+_TITLE_SPAN = re.compile(r"(?<!`)`( *+[^`]++)`(?!`)")
+_TITLE_END = re.compile(r"(?:\.| ·|(?<=[!?]))(?: |$)|。 ?|(?<=[！？]) ?|$")
 _SCRIPT = re.compile(r"<(/?)(?:script|style)\b", re.IGNORECASE)
 # Links whose definitions are in another section, so that the parser took them for text.
 _REFERENCE = re.compile(r"(?<![\w\]\x01])\[([^\[\]]{0,200})\]\[[\w .-]{0,100}\]")
@@ -79,6 +81,27 @@ def excerpt(markdown: str, naming: re.Pattern[str] | None = None) -> Excerpt:
     if not prose and code:
         return (Piece(_cut(code[0], EXCERPT_CHARS), is_code=True),)
     return _pieces(_cut(_joined(prose), EXCERPT_CHARS))
+
+
+def title_pieces(title: str) -> Excerpt:
+    """Of a title's markup only code spans count: `__init__` and `<T>` are meant as written."""
+    return _pieces(_TITLE_SPAN.sub(rf"{_CODE}\1{_CODE}", one_line(title)))
+
+
+def after_title(quoted: Excerpt, title: str) -> Excerpt:
+    """The excerpt without an opening that its title is a copy of, as that of a memory often is."""
+    text, said = _marked(quoted), _marked(excerpt(title.removesuffix("…")))
+    if not said or not text.startswith(said):
+        return quoted
+    rest = text.removeprefix(said)
+    if title.endswith("…"):
+        return _pieces(f"…{rest.lstrip(' ,;:')}") if rest.strip(".…") else ()
+    end = _TITLE_END.match(text, len(said))
+    return _pieces(text[end.end() :]) if end else quoted
+
+
+def _marked(pieces: Excerpt) -> str:
+    return "".join(f"{_CODE}{text}{_CODE}" if is_code else text for text, is_code in pieces)
 
 
 def _from_match(prose: list[str], number: int, offset: int) -> str:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from memls_engine.api.common import Node
 from memls_engine.editor import strengths
 from memls_engine.editor.candidates import Candidate, candidates
-from memls_engine.editor.excerpts import Excerpt, excerpt, one_line
+from memls_engine.editor.excerpts import Excerpt, after_title, excerpt, one_line
 from memls_engine.editor.glossary import glossary
 from memls_engine.editor.subjects import Subject, name_key
 from memls_engine.editor.terms import Term, alias_inside, term_at
+from memls_engine.editor.uses import first_quotable
 from memls_engine.graph.anchors import anchored_to_name, memories_about
 from memls_engine.index.anchors import stale_flags
 from memls_engine.index.naming import Standing, standing_of
@@ -36,6 +37,7 @@ class Definition(NamedTuple):
 
 class Memory(NamedTuple):
     node: Node
+    line: int  # Of the words that are quoted for naming the term, else the node's.
     note_title: str | None  # Of the note that a section is in.
     excerpt: Excerpt
     date: str | None
@@ -188,19 +190,29 @@ def _memories(snapshot: Snapshot, chosen: list[_Choice]) -> tuple[Memory, ...]:
 
 def _memory(snapshot: Snapshot, choice: _Choice, stale: tuple[str, ...]) -> Memory:
     row, found = choice.row, choice.found
-    flags = (*_flags(snapshot, choice.standing), *stale)
-    node = row.public(snapshot)
+    line, note_title, replaces = row.line, None, None
     if found is None:
-        return Memory(node, None, opening(snapshot, row), row.date, flags, None)
-    passage = found.passage
-    if passage.shown != passage.node:
+        quoted = opening(snapshot, row)
+    elif found.passage.shown != found.passage.node:
         quoted = opening(snapshot, row, found.subject)
-        replaced = nodes_by_slot(snapshot, [passage.node])[passage.node]
-        return Memory(node, None, quoted, row.date, flags, replaced.path)
-    quoted = () if found.from_start else excerpt(found.quote, found.subject.pattern)
-    is_own_title = name_key(passage.note_title) == name_key(row.title)
-    note_title = None if is_own_title else one_line(passage.note_title)
-    return Memory(node, note_title, quoted or opening(snapshot, row), row.date, flags, None)
+        replaces = nodes_by_slot(snapshot, [found.passage.node])[found.passage.node].path
+    else:
+        quoted = () if found.from_start else excerpt(found.quote, found.subject.pattern)
+        line = _quoted_line(snapshot, row, found) if quoted else line
+        quoted = quoted or opening(snapshot, row)
+        if name_key(found.passage.note_title) != name_key(row.title):
+            note_title = one_line(found.passage.note_title)
+    flags = (*_flags(snapshot, choice.standing), *stale)
+    quoted = after_title(quoted, row.title)
+    return Memory(row.public(snapshot), line, note_title, quoted, row.date, flags, replaces)
+
+
+def _quoted_line(snapshot: Snapshot, row: NodeRow, found: Candidate) -> int:
+    offset = found.offset + (first_quotable(found.quote, found.subject) or 0)
+    if offset < 0:
+        return row.line
+    text, first_line = section_text(snapshot, row.slot)
+    return first_line + text.count("\n", 0, found.passage.start + offset)
 
 
 def _flags(snapshot: Snapshot, standing: Standing) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -46,17 +47,10 @@ class Use(NamedTuple):
 
 def uses_in(text: str, subject: Subject) -> list[Use]:
     """The first few uses that a reader sees, and that can mean the subject."""
-    matches = list(islice(subject.pattern.finditer(text), _MOST_USES))
-    if not matches:
-        return []
-    regions = list(_REGIONS.finditer(text, 0, matches[-1].end() + _LONGEST_REGION))
-    starts = [region.start() for region in regions]
     uses = []
-    for found in matches:
+    for found, region in _matches(text, subject):
         start = found.start()
-        before = bisect_right(starts, start)
-        inside = before and start < regions[before - 1].end()
-        place = _place(regions[before - 1], found) if inside else "prose"
+        place = _place(region, found) if region else "prose"
         qualified = is_qualified(subject, found)
         line_start = text.rfind("\n", 0, start) + 1
         if place != "hidden" and qualified is not None and not LISTING.match(text, line_start):
@@ -64,6 +58,30 @@ def uses_in(text: str, subject: Subject) -> list[Use]:
             opens_entry = bool(entry) and place != "example" and _ends_name(found)
             uses.append(Use(found[0], place, start, qualified, _is_proper(found), opens_entry))
     return uses
+
+
+def first_quotable(text: str, subject: Subject) -> int | None:
+    """The offset of the match that an excerpt is taken from: in a sentence, else in an example."""
+    seen = [
+        (bool(region and region["example"]), found.start())
+        for found, region in _matches(text, subject)
+        if not (region and region["hidden"])
+        if not LISTING.match(text, text.rfind("\n", 0, found.start()) + 1)
+    ]
+    return min(seen)[1] if seen else None
+
+
+def _matches(text: str, subject: Subject) -> Iterator[tuple[re.Match[str], re.Match[str] | None]]:
+    """The first few, each with the code or markup that it is in."""
+    matches = list(islice(subject.pattern.finditer(text), _MOST_USES))
+    if not matches:
+        return
+    regions = list(_REGIONS.finditer(text, 0, matches[-1].end() + _LONGEST_REGION))
+    starts = [region.start() for region in regions]
+    for found in matches:
+        before = bisect_right(starts, found.start())
+        inside = before and found.start() < regions[before - 1].end()
+        yield found, regions[before - 1] if inside else None
 
 
 def is_qualified(subject: Subject, found: re.Match[str]) -> bool | None:

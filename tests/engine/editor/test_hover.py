@@ -114,6 +114,43 @@ def test_a_memory_has_its_line_date_and_the_sentence_that_names_the_term(project
     assert plain(memory.excerpt) == "Then max_retries hit 9."
 
 
+ROWS = "".join(f"| option{n} | This row is about number {n}. |\n" for n in range(400))
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        f"# Options\n\n| name | use |\n|---|---|\n{ROWS}| max_retries | HERE |\n{ROWS}",
+        "# Options\n\n- `a`: not `max_retries`.\n- `max_retries`: HERE\n",
+        "---\ndescription: A log.\n---\n\n# Log\n\nOne.\n\nTwo,\nand `max_retries` HERE.",
+        "# Log\n<!-- max_retries -->\n```\nmax_retries\n```\nSet `max_retries` HERE.",
+        "---\nkind: fact\n---\n\n\nOne.\r\n\r\nSet `max_retries` HERE.",
+        "# Log\n## max_retries HERE\nOne.\n\nSet `max_retries`.",
+    ],
+    ids=["table", "list", "description", "example", "no heading", "heading"],
+)
+def test_a_memory_leads_to_the_line_that_it_quotes(project, note):
+    (memory,) = hovered(project.write({"n.md": note}).workspace(), "max_$0retries = 1").memories
+    assert "HERE" in note.split("\n")[memory.line - 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "rest"),
+    [
+        ("Never call `flush` **twice**.", None, ""),
+        ("Is it slow? Yes, `very`.", None, "Yes, very."),
+        ("很慢。不要用。", None, "不要用。"),
+        ("word " * 15 + "and then the end.", None, "…then the end."),
+        ("Flushing is slow.", "Flushing", "Flushing is slow."),
+    ],
+)
+def test_an_excerpt_does_not_repeat_the_title(project, text, title, rest):
+    workspace = project.write({"a.py": "def flush(): ..."}).workspace()
+    ask(workspace, "remember", text=text, title=title, about=["flush"])
+    (memory,) = hovered(workspace, "def fl$0ush(): ...", "a.py").memories
+    assert plain(memory.excerpt) == rest
+
+
 FILLER = "This sentence is about something else. " * 12
 
 

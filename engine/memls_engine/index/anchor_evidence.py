@@ -59,14 +59,16 @@ class Evidence:
         return self._files[path, symbols]
 
     def fingerprint_under(self, target: Target, owner: str) -> str | None:
-        """That of a member if its type were called `owner`, wherever the file names the type."""
+        """That of a member if its type were called `owner`. None if it doesn't name its type."""
         from memls_engine.code.fingerprints import fingerprints
 
         pattern = re.compile(rf"\b{re.escape(last_name(target.owner))}\b")
-        text, name = (
-            pattern.sub(lambda _: owner, written)
-            for written in (self._text(target.path) or "", target.name)
-        )
+        text = self._text(target.path) or ""
+        sql = "SELECT line, end_line FROM nodes WHERE slot = ?"
+        line, end_line = self.db.execute(sql, (target.slot,)).fetchone()
+        if not any(map(pattern.search, text.split("\n")[line - 1 : end_line])):
+            return None
+        text, name = (pattern.sub(lambda _: owner, written) for written in (text, target.name))
         return fingerprints(target.path, text, [name]).get(name)
 
     def word_count(self, target: Target) -> int:

@@ -115,6 +115,9 @@ class Recorder:
         if error is not None:
             self.errors.append(error)
 
+    def names_changed(self):
+        pass
+
     def message(self, text):
         self.messages.append(text)
 

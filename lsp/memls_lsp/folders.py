@@ -35,6 +35,7 @@ class Engine:
         self.live = LiveIndex(workspace, self)
         self.running: Progress | None = None
         self.settled_count = 0
+        self.name_changes = 0
         self.error: str | None = None
         self.messages = list(workspace.notices)  # Not shown to the user yet.
         self._on_event = on_event
@@ -47,6 +48,10 @@ class Engine:
     def settled(self, error: str | None) -> None:
         self.running, self.error = None, error
         self.settled_count += 1
+        self._on_event()
+
+    def names_changed(self) -> None:
+        self.name_changes += 1
         self._on_event()
 
     def message(self, text: str) -> None:

@@ -32,6 +32,8 @@ from memls_lsp.transport import read_message
 Result = TypeVar("Result")
 Cancelled = Callable[[], bool]
 
+_SOON_SECONDS = 0.2
+
 
 class Hooks(NamedTuple):
     """What a feature can listen for. Each is called on the loop, and must not block."""
@@ -39,7 +41,7 @@ class Hooks(NamedTuple):
     started: list[Callable[[], None]]  # The client is ready for messages of any kind.
     document_changed: list[Callable[[Document], None]]  # Opened or edited.
     document_closed: list[Callable[[str], None]]  # With its URI.
-    answers_changed: list[Callable[[], None]]  # The index, the folders or the settings.
+    answers_changed: list[Callable[[], None]]  # The index, the disk, the folders or the settings.
 
 
 class MemlsServer(LanguageServer):
@@ -60,6 +62,7 @@ class MemlsServer(LanguageServer):
             "command": ThreadPoolExecutor(4, "memls-command"),
         }
         self._tasks: set[asyncio.Task[None]] = set()
+        self._announcement: asyncio.TimerHandle | None = None
         self._leaving = asyncio.Event()
 
     @property
@@ -171,8 +174,17 @@ class MemlsServer(LanguageServer):
         return task
 
     def announce_change(self) -> None:
+        if self._announcement is not None:
+            self._announcement.cancel()
+            self._announcement = None
         for hook in self.hooks.answers_changed:
             hook()
+
+    def announce_change_soon(self) -> None:
+        """Once for a burst of changes, and not at all if a sync announces them first."""
+        if self._announcement is None:
+            loop = asyncio.get_running_loop()
+            self._announcement = loop.call_later(_SOON_SECONDS, self.announce_change)
 
     def tell(self, text: str, kind: types.MessageType = types.MessageType.Warning) -> None:
         self.window_show_message(types.ShowMessageParams(kind, f"memls: {text}"))

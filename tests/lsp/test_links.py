@@ -73,3 +73,36 @@ async def test_completing_a_wiki_link(project, serve):
     (item,) = await editor.complete("new.md", "my b$0")
     assert editor.text_in("new.md", item.text_edit.range) == "my b"
     assert item.text_edit.new_text == "my bakery"
+
+
+@pytest.mark.parametrize("poll", ["0", "1"])
+@pytest.mark.parametrize("target", ["a.png", "img/new/a.png", "Dockerfile", "ignored.pdf"])
+async def test_diagnostics_follow_a_file_that_is_not_indexed(
+    project, serve, monkeypatch, target, poll
+):
+    monkeypatch.setenv("MEMLS_POLL", poll)
+    note = f"---\nabout: {target}\n---\n![a]({target})\n"
+    editor = await serve(project.write({"n.md": note, ".gitignore": "*.pdf"}).root)
+    editor.open("n.md")
+    await warned(editor, "anchor-missing", "broken-link")
+    project.write({target: "x"})
+    await warned(editor)
+    (project.root / target).unlink()
+    await warned(editor, "anchor-missing", "broken-link")
+
+
+async def test_in_an_ignored_folder_the_clients_word_heals_a_link(project, serve):
+    files = {"n.md": "![a](out/a.png)", ".gitignore": "out", "out/b.png": ""}
+    editor = await serve(project.write(files).root)
+    editor.open("n.md")
+    await warned(editor, "broken-link")
+    project.write({"out/a.png": "x"})
+    created = types.CreateFilesParams([types.FileCreate(editor.uri("out/a.png"))])
+    editor.workspace_did_create_files(created)
+    await warned(editor)
+
+
+async def warned(editor, *codes):
+    uri = editor.uri("n.md")
+    await until(lambda: uri in editor.diagnostics)
+    await until(lambda: tuple(found.code for found in editor.diagnostics[uri]) == codes, 10)

@@ -196,7 +196,12 @@ class LiveIndex:
                     return
                 self._watcher.stop()
                 self._vectors.update(try_again=True)
-            self._watcher = Watcher(self._workspace.layout, self._hint, self._listener.message)
+            self._watcher = Watcher(
+                self._workspace.layout,
+                self._hint,
+                self._listener.message,
+                on_names=self._listener.names_changed,
+            )
             self._watcher.start()
 
     def _vectors_done(self) -> None:

@@ -15,6 +15,9 @@ class Listener(Protocol):
     def settled(self, error: str | None) -> None:
         """A sync ended that was the first, changed an answer, showed progress or failed."""
 
+    def names_changed(self) -> None:
+        """A file came or went. A link or an anchor may name it, though the index has no row."""
+
     def message(self, text: str) -> None: ...
 
 

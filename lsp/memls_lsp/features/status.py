@@ -67,6 +67,7 @@ class Told:
 
     bar: ProgressBar | None
     settled_count: int = 0
+    name_changes: int = 0
     counts: dict[str, int] = field(default_factory=_NO_COUNTS.copy)
     status: dict[str, object] | None = None
     error: str | None = None
@@ -111,6 +112,9 @@ class Reporter:
         told = self._told[engine]
         while engine.messages:
             self._server.tell(engine.messages.pop(0))
+        if engine.name_changes != told.name_changes:
+            told.name_changes = engine.name_changes
+            self._server.announce_change_soon()
         settled_count, running, error = engine.settled_count, engine.running, engine.error
         settled = settled_count != told.settled_count
         if settled:

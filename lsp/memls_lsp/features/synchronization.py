@@ -67,3 +67,4 @@ def _notify(server: MemlsServer, uris: Iterable[str]) -> None:
         server.folders.open(server.folders.wanted)
     for engine in server.folders.engines:
         engine.live.notify(files)
+    server.announce_change_soon()  # They may be in an ignored folder, which has no watch.

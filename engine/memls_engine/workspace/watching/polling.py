@@ -1,9 +1,10 @@
 """Noticing changes by looking, where the system's notifications can't be had."""
 
 import time
+from pathlib import Path
 
 from memls_engine.workspace import git
-from memls_engine.workspace.discovery import list_files
+from memls_engine.workspace.discovery import Folder, list_files, visit_folders
 from memls_engine.workspace.disk import file_stamp, stat_stamp
 from memls_engine.workspace.layout import Layout
 from memls_engine.workspace.watching.controls import settings_files
@@ -17,6 +18,7 @@ class Poller:
         self._layout = layout
         self.pause = _LEAST_PAUSE_SECONDS
         self._files, self._controls = self._look()
+        self._folders = self._stamp_folders()
 
     def changes(self) -> set[str] | None:
         """The paths that differ from the last look; None if it may be any."""
@@ -25,6 +27,22 @@ class Poller:
         if controls != self._controls:
             return None
         return {path for path, _ in files.items() ^ self._files.items()}
+
+    def names_changed(self) -> bool:
+        """A folder's stamp changes with the names in it, indexed or not."""
+        if all(file_stamp(folder) == stamp for folder, stamp in self._folders.items()):
+            return False
+        self._folders = self._stamp_folders()
+        return True
+
+    def _stamp_folders(self) -> dict[Path, object]:
+        stamps: dict[Path, object] = {}
+
+        def stamp(folder: Folder) -> None:
+            stamps[Path(folder.location)] = file_stamp(Path(folder.location))
+
+        visit_folders(self._layout, stamp)
+        return stamps
 
     def _look(self) -> tuple[dict[str, object], object]:
         started = time.thread_time()

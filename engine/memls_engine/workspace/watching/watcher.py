@@ -22,7 +22,8 @@ _LONGEST_DELAY_SECONDS = 0.2
 
 class Watcher:
     """Calls `on_change` on its own thread with index paths of files or folders, or with None
-    when anything may have changed. Start a new one when the layout changes."""
+    when anything may have changed, and `on_names` when a name of any kind, even an ignored one,
+    came or went in a folder that counts. Start a new one when the layout changes."""
 
     def __init__(
         self,
@@ -30,10 +31,12 @@ class Watcher:
         on_change: Callable[[set[str] | None], None],
         on_message: Callable[[str], None],
         notifications: Callable[[OnEvent], Notifications] = open_notifications,
+        on_names: Callable[[], None] = lambda: None,
     ) -> None:
         self._layout = layout
         self._on_change = on_change
         self._on_message = on_message
+        self._on_names = on_names
         self._open_notifications = notifications
         self._notifications: Notifications | None = None
         self._source: Watches | Poller | None = None
@@ -76,21 +79,24 @@ class Watcher:
     def _run(self) -> None:
         while not self._stopped:
             try:
-                paths = self._next_changes()
+                paths, names_changed = self._next_changes()
             except Exception as error:  # Whatever stops notifications, the index must follow.
                 self._fall_back(error)
-                paths = None
+                paths, names_changed = None, True
             if paths != set() and not self._stopped:
                 self._on_change(paths)
+            if names_changed:
+                self._on_names()
 
-    def _next_changes(self) -> set[str] | None:
+    def _next_changes(self) -> tuple[set[str] | None, bool]:
         if isinstance(self._source, Watches):
-            return self._source.digest(self._settled_events())
+            events = self._settled_events()
+            return self._source.digest(events), not all(event.in_place for event in events)
         assert self._source is not None
         with self._wake:
             if self._wake.wait_for(lambda: self._stopped, self._source.pause):
-                return set()
-        return self._source.changes()
+                return set(), False
+        return self._source.changes(), self._source.names_changed()
 
     def _settled_events(self) -> set[Event]:
         with self._wake:

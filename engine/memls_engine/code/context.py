@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from memls_engine.code.marks import is_between_marks
 from memls_engine.code.syntax import Syntax
 from memls_engine.workspace.languages import language_of
 
@@ -35,3 +36,10 @@ def in_comment_or_string(path: str, text: str, line: int, column: int) -> bool:
                 return False
             inside = True
     return inside
+
+
+def in_unclosed_comment_or_string(path: str, text: str, offset: int) -> bool:
+    """A grammar takes one that is still being typed for broken code. `offset` is in `text`."""
+    syntax = buffer_syntax(path, text)
+    language = syntax.language.name
+    return syntax.root.has_error and is_between_marks(language, text, offset, unclosed=True)

@@ -30,10 +30,18 @@ def is_prose(path: str) -> bool:
     return file_type(path) == "note" or path.lower().endswith(_PLAIN_TEXT)
 
 
+def is_prose_language(language_id: str) -> bool:
+    return is_prose(_EXTENSIONS.get(language_id, ""))
+
+
 def line_at(text: str, line: int) -> str:
     """A line of a text whose line ends are `\\n`; empty past the end."""
     lines = _lines(text)
     return lines[line - 1] if 0 < line <= len(lines) else ""
+
+
+def offset_of(text: str, line: int, column: int) -> int:
+    return sum(map(len, _lines(text)[: line - 1])) + line - 1 + column
 
 
 @lru_cache(maxsize=2)

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from memls_engine.api.common import Node
-from memls_engine.code.context import in_comment_or_string
-from memls_engine.editor.buffers import is_prose, line_at
+from memls_engine.code.context import in_comment_or_string, in_unclosed_comment_or_string
+from memls_engine.code.marks import has_marks, is_between_marks
+from memls_engine.editor.buffers import is_prose, is_prose_language, line_at, offset_of
 from memls_engine.editor.excerpts import Excerpt, one_line
 from memls_engine.editor.glossary import glossary
 from memls_engine.editor.hover import opening
@@ -34,13 +35,13 @@ class _Match(NamedTuple):
 
 
 def alias_completions(
-    snapshot: Snapshot, path: str, text: str, line: int, column: int
+    snapshot: Snapshot, path: str, text: str, line: int, column: int, language_id: str = ""
 ) -> list[AliasCompletion]:
     """The aliases that continue what stands before the cursor; all of them if nothing does."""
     snapshot = snapshot.unasked()
     matches = _matches(snapshot, line_at(text, line), column)
     # Asked last, because it may have to parse the buffer, and mostly nothing matches.
-    if not matches or not _takes_prose(path, text, line, column):
+    if not matches or not _takes_prose(path, text, line, column, language_id):
         return []
     rows = nodes_by_slot(snapshot, (match.slot for match in matches))
     return [
@@ -55,8 +56,20 @@ def alias_completions(
     ]
 
 
-def _takes_prose(path: str, text: str, line: int, column: int) -> bool:
-    return in_comment_or_string(path, text, line, column) if language_of(path) else is_prose(path)
+def _takes_prose(path: str, text: str, line: int, column: int, language_id: str) -> bool:
+    if is_prose(path):
+        return True
+    offset = offset_of(text, line, column)
+    if language_of(path):
+        in_closed = in_comment_or_string(path, text, line, column)
+        return in_closed or in_unclosed_comment_or_string(path, text, offset)
+    _, dot, ending = path.rpartition("/")[2].lower().rpartition(".")
+    # The name goes first: an editor calls a language that it doesn't know plain text.
+    names = (ending, language_id, "sh" if text.startswith("#!") else "")
+    language = next(filter(has_marks, names), "")
+    if not language and (not dot or is_prose_language(language_id)):
+        return True
+    return is_between_marks(language, text, offset)
 
 
 def _matches(snapshot: Snapshot, written: str, column: int) -> list[_Match]:

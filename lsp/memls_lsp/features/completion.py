@@ -71,6 +71,7 @@ def _anchors(
     if found is None:
         return None
     start, nodes = found
+    gap = " " if document.lines[line - 1].endswith(":", 0, start) else ""
     return [
         types.CompletionItem(
             node.title,
@@ -78,7 +79,7 @@ def _anchors(
             _Kind.File if node.kind == "file" else _Kind.Reference,
             detail=f"{node.kind} {node.id}",
             filter_text=document.lines[line - 1][start:column] or node.title,
-            text_edit=types.TextEdit(document.range(line, start, *cursor), node.id),
+            text_edit=types.TextEdit(document.range(line, start, *cursor), gap + node.id),
         )
         for node in nodes
     ]
@@ -97,5 +98,5 @@ def _aliases(
             documentation=documentation(style, found.excerpt, found.node),
             text_edit=types.TextEdit(document.range(line, found.start, line, column), found.alias),
         )
-        for found in alias_completions(snapshot, path, document.text, line, column)
+        for found in alias_completions(snapshot, path, document.text, *cursor, document.language_id)
     ]

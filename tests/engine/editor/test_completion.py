@@ -19,9 +19,9 @@ def complete(project):
     )
     workspace = project.workspace()
 
-    def run(marked, path="today.md"):
+    def run(marked, path="today.md", language_id=""):
         with workspace.snapshot() as snapshot:
-            found = alias_completions(snapshot, path, *at_cursor(marked))
+            found = alias_completions(snapshot, path, *at_cursor(marked), language_id)
         return [(item.alias, item.meaning, item.start) for item in found]
 
     return run
@@ -47,3 +47,59 @@ def test_in_code_only_comments_and_strings_complete(complete):
     assert not complete("nig$0 = 1", "a.py")
     assert not complete("const a = `${nig$0}`;", "a.ts")
     assert not complete("nig$0", "a.lua")
+
+
+def test_a_string_or_comment_need_not_be_closed(complete):
+    paths = ["a.py", "a.ts", "a.js", "a.go", "a.rs", "a.java", "a.c", "a.cpp", "a.cs", "a.rb"]
+    cases = [(path, 'log("the nig$0') for path in paths]
+    cases += [(path, "/* first\n the nig$0") for path in paths[1:-1]]
+    cases += [("a.py", 'def f():\n    """First.\n    The nig$0'), ("a.py", "log(f'the nig$0")]
+    cases += [("a.ts", "log(`the\n nig$0"), ("a.ts", "log('the nig$0")]
+    endings = ["", "\n", '\nother("x")\n', '\ndef g():\n    """Doc."""\n']
+    assert [(p, m, e) for p, m in cases for e in endings if not complete(m + e, p)] == []
+
+
+def test_code_beside_what_is_not_closed_stays_code(complete):
+    cases = [
+        ("a.py", 'log("open\nnig$0'),
+        ("a.py", 'log("done", nig$0'),
+        ("a.py", 'log(f"{nig$0}"'),
+        ("a.ts", "log(`the ${nig$0"),
+        ("a.ts", 'const quote = /"/, x = nig$0;'),
+        ("a.rs", "fn f(x: &'a nig$0"),
+        ("a.c", "f('\"', nig$0"),
+    ]
+    assert [case for case in cases if complete(case[1], case[0])] == []
+
+
+def test_a_language_without_a_grammar_goes_by_its_marks(complete):
+    prose = [
+        ("a.sh", "ls # the nig$0"),
+        ("a.sh", 'echo "the nig$0"'),
+        ("a.yaml", "a: don't # the nig$0"),
+        ("a.yml", "a: 'the nig$0'"),
+        ("a.kt", "/**\n * The nig$0\n */"),
+        ("a.swift", 'let a = """\nthe nig$0\n"""'),
+        ("a.php", "<?php # the nig$0"),
+        ("a.lua", "--[[\nthe nig$0\n]]"),
+        ("a.sql", "select 1 -- the nig$0"),
+        ("a.unheard", "// the nig$0"),
+        ("Dockerfile", "# the nig$0"),
+        (".git/COMMIT_EDITMSG", "Fix the nig$0"),
+        ("NOTES", "the nig$0"),
+    ]
+    code = [
+        ("a.sh", "echo $# nig$0"),
+        ("a.sh", "# one\nls dir/* --all nig$0"),
+        ("a.yaml", "nig$0: 1"),
+        ("a.kt", '/* a */ f("//", nig$0)'),
+        ("a.sql", "select 'it''s', nig$0"),
+        ("a.unheard", "nig$0"),
+        ("Dockerfile", "RUN nig$0"),
+        ("deploy", "#!/bin/sh\nnig$0"),
+    ]
+    assert [case for case in prose + code if complete(case[1], case[0])] == prose
+    assert complete("the nig$0", "a.log", "plaintext")
+    assert complete("-- the nig$0", "untitled", "lua")
+    assert not complete("nig$0", "untitled", "lua")
+    assert not complete("nig$0", "a.kt", "plaintext")

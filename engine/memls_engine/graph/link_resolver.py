@@ -36,10 +36,12 @@ _REPOSITORY_PAGE = re.compile(
     r"(?:\.\./){2,}(?:issues|pulls?|wiki|releases|discussions|actions|commits?|compare|tree|blob)"
     r"(?:/|$)|\.\./(?:blob|raw|tree)/"
 )
-# ECMAScript's internal slots, TOML's tables and C++'s attributes are written in `[[ ]]` too.
+# ECMAScript's internal slots, TOML's tables, C++'s attributes and the marker for a table of
+# contents are written in `[[ ]]` too.
 _NOTATION = re.compile(
     r"(?:Get|Set)?Prototype(?:Of)?|Get|Set|Call|Construct|Class|\w+Own\w+"
     r"|bin|bench|package|tool\.[\w.-]+|nodiscard|noreturn|fallthrough|maybe_unused|(?:un)?likely"
+    r"|(?i:toc|_toc_|_tosp_)"
 )
 _ATTACHMENTS = """
     3gp avif base bmp canvas csv doc docx drawio epub excalidraw flac gif heic html ipynb jpeg jpg

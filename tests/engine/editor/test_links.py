@@ -184,3 +184,8 @@ def test_a_buffer_may_start_with_a_byte_order_mark(snapshot):
     (found,) = diagnostics(snapshot, "new.md", "\ufeff---\ndate: soon\n---\n")
     assert (found.code, found.span.line) == ("frontmatter", 2)
     assert diagnostics(snapshot, "new.md", "\ufeff# Fuses\n[x](#fuses)") == []
+
+
+def test_a_table_of_contents_marker_is_no_broken_link(snapshot):
+    text = "[[_TOC_]]\n\n[[TOC]]\n\n[[toc]]\n\n[[_TOSP_]]\n\n[[stock]]"
+    assert [found.span.line for found in diagnostics(snapshot, "new.md", text)] == [9]

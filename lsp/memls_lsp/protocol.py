@@ -46,7 +46,9 @@ class MemlsProtocol(LanguageServerProtocol):
             return self._refuse(None, types.ErrorCodes.ParseError, "the message is not valid JSON")
         if not isinstance(data, dict) or data.get("jsonrpc") != self.VERSION:
             request_id = data.get("id") if isinstance(data, dict) else None
-            return self._refuse(request_id, types.ErrorCodes.InvalidRequest, "not JSON-RPC 2.0")
+            if not self._fail_awaited(data, "not JSON-RPC 2.0"):
+                self._refuse(request_id, types.ErrorCodes.InvalidRequest, "not JSON-RPC 2.0")
+            return None
         try:
             self._check_order(data.get("method"))
             message = self._structured(data)
@@ -56,7 +58,7 @@ class MemlsProtocol(LanguageServerProtocol):
         except JsonRpcException as error:
             if "id" in data and "method" in data:
                 self._refuse(data["id"], error.code, error.message)
-            else:
+            elif not self._fail_awaited(data, error.message):
                 logger.warning("ignored %s: %s", data.get("method", "a response"), error.message)
         return None
 
@@ -76,6 +78,16 @@ class MemlsProtocol(LanguageServerProtocol):
         if not isinstance(argument, dict):
             raise UsageError(f"the argument of {params.command} must be a JSON object")
         return await self.fm.commands[params.command](argument)
+
+    def _fail_awaited(self, data: object, cause: str) -> bool:
+        """Fail the request of ours that an unreadable message answers. False if there is none."""
+        request_id = data.get("id") if isinstance(data, dict) and "method" not in data else None
+        if not isinstance(request_id, str) or request_id not in self._request_futures:
+            return False
+        message = f"the editor's response can't be read: {cause}"
+        error = types.ResponseError(types.ErrorCodes.ParseError, message)
+        self._handle_response(request_id, error=error)
+        return True
 
     def _check_order(self, method: object) -> None:
         if method is None or method == types.EXIT:
@@ -133,7 +145,7 @@ class MemlsProtocol(LanguageServerProtocol):
 
 def describe(error: Exception) -> str:
     """One line for the user. Only a fault of ours also leaves a traceback in the log."""
-    if isinstance(error, MemlsError | OSError):
+    if isinstance(error, MemlsError | OSError | JsonRpcException):
         return str(error)
     logger.error("internal error", exc_info=error)
     return f"internal error: {type(error).__name__}: {error}"
@@ -144,6 +156,6 @@ def _code_of(error: Exception) -> int:
         return types.ErrorCodes.InvalidParams
     if isinstance(error, CancelledError):
         return types.LSPErrorCodes.RequestCancelled
-    if isinstance(error, MemlsError | OSError):
+    if isinstance(error, MemlsError | OSError | JsonRpcException):
         return types.LSPErrorCodes.RequestFailed
     return types.ErrorCodes.InternalError

@@ -90,3 +90,19 @@ def test_the_server_goes_with_the_clients_process(pipe):
         assert pipe.search("zeppelins")
         client.kill()
     assert pipe.process.wait(30) == 1
+
+
+@pytest.mark.parametrize(
+    "response", [{"result": None}, {}, {"error": "no"}, {"jsonrpc": "1.0", "result": True}]
+)
+def test_a_response_that_cannot_be_read_leaves_no_request_waiting(project, pipe, response):
+    pipe.initialize(capabilities={"window": {"showDocument": {"support": True}}})
+    argument = {"uri": (project.root / "a.md").as_uri(), "about": "a.md"}
+    params = {"command": "memls.startMemory", "arguments": [argument]}
+    pipe.send({"jsonrpc": "2.0", "id": 1, "method": "workspace/executeCommand", "params": params})
+    while (asked := json.loads(read_message(pipe.process.stdout)))[
+        "method"
+    ] != "window/showDocument":
+        pass
+    pipe.send({"jsonrpc": "2.0", "id": asked["id"], **response})
+    assert pipe.reply()["result"]["uri"] == asked["params"]["uri"]

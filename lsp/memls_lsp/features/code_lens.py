@@ -4,12 +4,14 @@ import asyncio
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from memls_engine.api.wire import to_json
 from memls_engine.editor.lenses import lenses
 from memls_engine.errors import UsageError
 from memls_engine.index.snapshot import Snapshot
 from memls_lsp.documents import Document, line_location
+from memls_lsp.protocol import describe, logger
 from memls_lsp.server import MemlsServer
 
 CLIENT_COMMAND = "memls.showMemories"
@@ -41,9 +43,14 @@ def register(server: MemlsServer) -> None:
 async def open_in_editor(server: MemlsServer, place: types.Location) -> None:
     if server.capability("window.show_document.support"):
         params = types.ShowDocumentParams(place.uri, take_focus=True, selection=place.range)
-        await server.window_show_document_async(params)
-    else:
-        server.tell(f"see {place.uri}", types.MessageType.Info)
+        try:
+            shown = await server.window_show_document_async(params)
+        except JsonRpcException as error:
+            logger.warning("%s", describe(error))
+        else:
+            if shown and shown.success:
+                return
+    server.tell(f"see {place.uri}", types.MessageType.Info)
 
 
 async def _choose(server: MemlsServer, choices: dict[str, types.Location]) -> types.Location | None:

@@ -29,6 +29,7 @@ class Document:
     newline: str = "\n"  # What the buffer ends its lines with, for the text of an edit.
     language_id: str = ""
     version: int | None = None  # None when it was read from disk.
+    just_saved: bool = False  # The client has saved it, and not changed it since.
 
     @classmethod
     def of(
@@ -51,7 +52,11 @@ class Document:
         )
         middle = _split(self.lines[first - 1][:start] + change.text + self.lines[last - 1][end:])
         lines = [*self.lines[: first - 1], *middle, *self.lines[last:]]
-        return replace(self, lines=lines, version=version)
+        return replace(self, lines=lines, version=version, just_saved=False)
+
+    def reads_as(self, text: str) -> bool:
+        """Editors differ on whether a byte order mark and the last line end are in a buffer."""
+        return self.text.removeprefix("\ufeff").rstrip("\n") == text.rstrip("\n")
 
     def place(self, position: types.Position) -> tuple[int, int]:
         """The line and column of a client's position. One past the end is the end."""

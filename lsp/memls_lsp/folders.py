@@ -15,6 +15,7 @@ from memls_engine.errors import MemlsError, UsageError
 from memls_engine.index.projects import project_of, projects
 from memls_engine.live import LiveIndex
 from memls_lsp import convert
+from memls_lsp.uris import ClientUris
 
 # A sync of more files than this is not worth waiting for.
 SMALL_SYNC_FILES = 500
@@ -100,6 +101,7 @@ class Folders:
         self._default = default
         self.on_event: Callable[[], None] = lambda: None  # Called on any thread.
         self.wanted: list[Path] = []
+        self.uris = ClientUris()
         self.failures: dict[Path | None, str] = {}
         self._engines: dict[Path | None, Engine] = {}  # Replaced, never changed: threads read it.
         self._stopping: list[threading.Thread] = []
@@ -129,6 +131,9 @@ class Folders:
         for folder, engine in reversed(engines.items()):
             engine.folder = folder
         self._engines, self.failures = engines, failures
+        self.uris = ClientUris(
+            (folder, engine.root) for folder, engine in engines.items() if folder and engine.root
+        )
         self._stop([engine for engine in before if engine not in engines.values()])
         self.on_event()
 

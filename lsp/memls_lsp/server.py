@@ -118,7 +118,7 @@ class MemlsServer(LanguageServer):
         def work(cancelled: Cancelled) -> Result:
             engine.wait_if_empty(cancelled)
             with engine.workspace.cancellable(cancelled).snapshot(hidden=hidden) as snapshot:
-                return query(snapshot)
+                return query(self.folders.uris.in_snapshot(snapshot))
 
         try:
             return await self.in_thread(work)

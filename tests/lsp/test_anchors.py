@@ -1,6 +1,8 @@
 """Lenses, quick fixes and Remember This, through the real server."""
 
+import pytest
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from tests.lsp.editor import until
 from tests.support import ask
@@ -195,3 +197,64 @@ async def test_without_the_extension_the_server_opens_the_notes_itself(project, 
     assert written["about"] == [ACQUIRE]
     await run((await lenses(editor))[0].command)
     assert [shown.uri for shown in editor.shown_documents] == [written["uri"]] * 2
+
+
+@pytest.mark.parametrize(
+    "typed", ["export function drain() { return 1; }\n", "export class Pool {}\n"]
+)
+async def test_remember_this_asks_to_save_first(project, serve, typed):
+    editor = await serve(project.write({"pool.ts": POOL}).root)
+    editor.open("pool.ts")
+    editor.edit("pool.ts", POOL, typed)
+    (argument,) = (await actions(editor, "pool.ts", "$0{"))["Remember This…"].command.arguments
+    with pytest.raises(JsonRpcException, match=r"save pool\.ts first"):
+        await editor.command("startMemory", **argument)
+    assert not (project.root / ".memories").exists()
+    editor.save("pool.ts")
+    assert (await editor.command("startMemory", **argument))["about"] == [argument["about"]]
+    assert (await editor.command("check"))["problems"] == []
+
+
+async def test_a_saved_buffer_need_not_read_as_its_file_does(project, serve):
+    files = {"a.py": "\ufeffx = 1", "b.py": "x = 1  # 支払".encode("shift_jis")}
+    editor = await serve(project.write(files).root)
+    editor.open("a.py", "x = 1\n")
+    assert await editor.command("startMemory", uri=editor.uri("a.py"), about="a.py")
+    editor.open("b.py", "x = 1  # 支払")
+    editor.text_document_did_save(types.DidSaveTextDocumentParams(editor.document("b.py")))
+    assert await editor.command("startMemory", uri=editor.uri("b.py"), about="b.py")
+
+
+async def test_a_value_completed_right_after_the_colon_gets_a_space(project, serve):
+    editor = await serve(project.write({"pool.ts": POOL}).root)
+    editor.open("n.md", "---\nabout:Lo\n---\n")
+    assert (await editor.complete("n.md", "Lo$0"))[0].text_edit.new_text == " pool.ts::Lock"
+    editor.edit("n.md", "Lo", "")
+    assert {item.text_edit.new_text[0] for item in await editor.complete("n.md", ":$0")} == {" "}
+
+
+async def test_a_folder_opened_through_a_link_keeps_the_clients_uris(project, serve, tmp_path):
+    project.write({"pool.ts": POOL, "n.md": NOTE, "a.md": "[[n]]", "b.md": "[[n]]"})
+    link = tmp_path / "my link"
+    link.symlink_to(project.root)
+    editor = await serve(link)
+    editor.open("a.md")
+    editor.open("pool.ts")
+    at = editor.document("a.md"), editor.position("a.md", "$0n")
+    move = types.RenameFilesParams([types.FileRename(editor.uri("n.md"), editor.uri("m.md"))])
+    answers = [
+        await editor.text_document_definition_async(types.DefinitionParams(*at)),
+        await editor.text_document_references_async(
+            types.ReferenceParams(types.ReferenceContext(include_declaration=False), *at)
+        ),
+        await editor.workspace_will_rename_files_async(move),
+        await editor.symbols("deadlock"),
+        await editor.hover("pool.ts", "acq$0uire"),
+        await lenses(editor),
+        await editor.command("search", query="deadlock"),
+        await editor.command("fileMemories", uri=editor.uri("pool.ts")),
+        await editor.command("startMemory", uri=editor.uri("pool.ts"), about=ACQUIRE),
+        editor.shown_documents,
+    ]
+    for answer in map(str, answers):
+        assert link.as_uri() in answer and f"{project.root.as_uri()}/" not in answer

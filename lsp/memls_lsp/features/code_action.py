@@ -1,20 +1,23 @@
 """`textDocument/codeAction`: quick fixes for a stale note, and Remember This in code."""
 
+from dataclasses import replace
 from typing import Any
 
 from lsprotocol import types
 
-from memls_engine.api.capture import RememberRequest
+from memls_engine.api.capture import RememberRequest, Written
 from memls_engine.api.wire import to_json
 from memls_engine.editor.fixes import Fix, anchor_fixes
 from memls_engine.editor.symbols import enclosing_symbol
-from memls_engine.errors import UsageError
+from memls_engine.errors import MemlsError, UnreadableError, UsageError
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.text.decoding import decode
 from memls_engine.workspace.file_types import file_type
+from memls_engine.workspace.layout import Layout
 from memls_lsp import convert
 from memls_lsp.documents import Document, line_location
 from memls_lsp.features.code_lens import open_in_editor
-from memls_lsp.server import MemlsServer
+from memls_lsp.server import Cancelled, MemlsServer
 
 CLIENT_COMMAND = "memls.rememberThis"
 SERVER_COMMAND = "memls.startMemory"  # For editors that can't ask for the text.
@@ -55,9 +58,25 @@ def register(server: MemlsServer) -> None:
             )
         name = about.rpartition("::")[2]
         request = RememberRequest(f"About `{name}`:", title=f"About {name}", about=(about,))
-        written = await server.in_thread(lambda _: owner[0].workspace.remember(request), "command")
+        (engine, path), document = owner, server.documents.get(str(uri))
+
+        def work(_: Cancelled) -> Written:
+            if document and not _is_saved(document, engine.workspace.layout, path):
+                raise MemlsError(f"save {path} first: a memory is anchored to the saved code")
+            return engine.workspace.remember(request)
+
+        written = await server.in_thread(work, "command")
+        written = replace(written, uri=server.folders.uris.of(written.uri))
         await open_in_editor(server, line_location(written.uri, 1))
         return to_json(written)
+
+
+def _is_saved(document: Document, layout: Layout, path: str) -> bool:
+    """The client's word counts too, since it may decode the file otherwise than we do."""
+    try:
+        return document.just_saved or document.reads_as(decode(layout.read(path)).text)
+    except (FileNotFoundError, UnreadableError):
+        return False
 
 
 def _is_asked(params: types.CodeActionParams) -> bool:

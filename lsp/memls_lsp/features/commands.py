@@ -55,7 +55,7 @@ def _handler(server: MemlsServer, operation: str) -> Callable[[Argument], Awaita
             workspaces = [engine.workspace.cancellable(cancelled) for engine in engines]
             return to_json(_call(workspaces, operation, keys))
 
-        return await server.in_thread(work, "command")
+        return server.folders.uris.in_json(await server.in_thread(work, "command"))
 
     return run
 

@@ -1,6 +1,7 @@
 """Open buffers, and the client's word that files changed. The watcher doesn't depend on it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from lsprotocol import types
 
@@ -35,6 +36,8 @@ def register(server: MemlsServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
+        if document := server.documents.get(params.text_document.uri):
+            server.documents[document.uri] = replace(document, just_saved=True)
         _notify(server, [params.text_document.uri])
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)

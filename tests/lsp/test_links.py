@@ -106,3 +106,10 @@ async def warned(editor, *codes):
     uri = editor.uri("n.md")
     await until(lambda: uri in editor.diagnostics)
     await until(lambda: tuple(found.code for found in editor.diagnostics[uri]) == codes, 10)
+
+
+async def test_a_link_that_cannot_follow_a_rename_is_named(project, serve):
+    editor = await serve(project.write({"b.md": "", "CLAUDE.md": "@b.md"}).root)
+    move = types.RenameFilesParams([types.FileRename(editor.uri("b.md"), editor.uri("C#.md"))])
+    assert await editor.workspace_will_rename_files_async(move) is None
+    assert "CLAUDE.md:1" in editor.messages[-1].message

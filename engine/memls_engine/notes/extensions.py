@@ -13,7 +13,7 @@ _WIKI_LINK = re.compile(rb"\[\[(?<!\\\[\[)([^\[\]\n|]{1,500}?)(?:\\?\|[^\[\]\n]{
 _URL_IN_BRACKETS = re.compile(r" ?(?:\(|（)https?://".encode())
 _TAG = re.compile(rb"#(?<!\S#)(?<!\]: #)(?!\d++\W)[A-Za-z0-9_\x80-\xff][\w/\x80-\xff-]{0,200}")
 _BLOCK_ID = re.compile(rb"\^(?<!\S\^)[A-Za-z0-9-]+(?=[ \t]*$)", re.MULTILINE)
-_IMPORT = re.compile(rb"@(?<![^\s(]@)([\w.~/\x80-\xff-]{0,500}[\w\x80-\xff])")
+_IMPORT = re.compile(rb"@(?<![^\s(]@)((?:[\w.~/\x80-\xff-]|\\ ){0,500}[\w\x80-\xff])")
 # TeX between dollar signs, which prices such as `$5 or $6` are not.
 _FORMULA = (
     rb"\$(?<![\w\\$]\$)(?:\$(?:[^$\n]|\n(?!\n)){1,5000}+\$\$"
@@ -54,7 +54,7 @@ class Extensions:
 
     def imports(self) -> list[FoundLink]:
         return [
-            FoundLink(*match.span(), "import", match[1].decode(errors="ignore"))
+            FoundLink(*match.span(), "import", match[1].decode(errors="ignore").replace("\\ ", " "))
             for match in self._in_prose(_IMPORT, b"@")
         ]
 

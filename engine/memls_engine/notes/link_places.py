@@ -28,6 +28,18 @@ def place_links(text: str, note: Note) -> list[PlacedLink]:
     return _place_properties(text, note.links) + _place_in_body(text, in_body)
 
 
+def place_definitions(text: str) -> list[tuple[str, Span]]:
+    """The target of each `[label]: target`, used or not, and where it is written."""
+    block = find_block(text)
+    body_start = block.body_start if block else 0
+    body = text[body_start:]
+    source, defined = body.encode(), definitions(body) if "]:" in body else {}
+    ranges = [*filter(None, (_address(_AFTER_LABEL, source, *at) for at in defined.values()))]
+    first_line = text.count("\n", 0, body_start) + 1
+    at = _positions(source, first_line, {offset for pair in ranges for offset in pair})
+    return [(_unescaped(source[start:end]), Span(*at[start], *at[end])) for start, end in ranges]
+
+
 def _place_properties(text: str, links: Iterable[Link]) -> list[PlacedLink]:
     spans = [(link, span) for link in links if (span := link.in_frontmatter)]
     lines = text.split("\n") if spans else []
@@ -67,6 +79,8 @@ def _place_in_body(text: str, links: list[Link]) -> list[PlacedLink]:
 
 def _target(source: bytes, link: Link) -> Range | None:
     start, end = link.source
+    if link.style == "import":
+        return start + len("@"), end
     written = link.target.encode()
     if link.style not in ("inline", "image"):
         opening = {"html": b"=", "include": b":", "memory": b":"}.get(link.style, b"")

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from functools import cache, partial
+from pathlib import Path
 
 from lsprotocol import types
 
 from memls_engine.editor.link_renames import rename_edits
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.workspace.disk import real
 from memls_lsp import convert
 from memls_lsp.folders import Engine
 from memls_lsp.server import MemlsServer
@@ -28,7 +30,12 @@ def register(server: MemlsServer) -> None:
             owners = (server.folders.owner_of(open_.file) for open_ in server.documents.values())
             open_paths = [path for owner, path in filter(None, owners) if owner is engine]
             query = partial(_changes, server, moves, open_paths)
-            changes |= await server.ask(engine, query, hidden=True)
+            edits, left = await server.ask(engine, query, hidden=True)
+            changes |= edits
+            if left:
+                server.tell(
+                    f"the new name can't be written into these, so mend them by hand: {left}"
+                )
         return types.WorkspaceEdit(changes) if changes else None
 
 
@@ -38,10 +45,7 @@ def _moves_by_engine(
     """No link can follow a file out of its workspace or store."""
     moves: dict[Engine, dict[str, str]] = defaultdict(dict)
     for file in params.files:
-        owner, new_file = (
-            server.folders.owner_of(convert.file_of(file.old_uri)),
-            convert.file_of(file.new_uri),
-        )
+        owner, new_file = server.folders.owner_of(_entry(file.old_uri)), _entry(file.new_uri)
         if owner and new_file:
             engine, old = owner
             layout = engine.workspace.layout
@@ -51,17 +55,26 @@ def _moves_by_engine(
     return moves
 
 
+def _entry(uri: str) -> Path | None:
+    """Renaming a symbolic link doesn't move what it leads to, so only its folder is resolved."""
+    file = convert.file_of(uri)
+    return file and real(file.parent) / file.name
+
+
 def _changes(
     server: MemlsServer, moves: dict[str, str], open_paths: list[str], snapshot: Snapshot
-) -> Changes:
+) -> tuple[Changes, str]:
+    """The edits, and the places that had to be left."""
     document_at = cache(partial(server.document_at, snapshot.layout))
 
     def read(path: str) -> str | None:
         document = document_at(path)
         return document.text if document else None
 
-    return {
+    renaming = rename_edits(snapshot, moves, open_paths, read)
+    changes = {
         document.uri: [types.TextEdit(document.range(*span), text) for span, text in edits]
-        for path, edits in rename_edits(snapshot, moves, open_paths, read).items()
+        for path, edits in renaming.edits.items()
         if (document := document_at(path))
     }
+    return changes, ", ".join(f"{path}:{line}" for path, line in renaming.left)

@@ -1,11 +1,17 @@
+import json
+import tomllib
+
 import pytest
+import yaml
 
 from memls_engine.editor.link_completion import link_completions
 from memls_engine.editor.link_diagnostics import diagnostics
 from memls_engine.editor.link_renames import rename_edits
 from memls_engine.editor.links import definition, references
+from memls_engine.graph.link_resolver import Resolver
+from memls_engine.graph.links import links_into_file
 from tests.engine.editor.cursor import at_cursor
-from tests.support import ask
+from tests.support import Project, ask
 
 BAKERY = {
     "bakery.md": "# Bakery\n\n## Fuses\n\n## Ovens [old]\n\n## Fuses\n",
@@ -84,11 +90,12 @@ def test_diagnostics_follow_the_buffer(snapshot):
     ]
 
 
-def renamed(project, files, moves):
-    """The notes that a rename edits, as they then read. No link may end up broken."""
+def renamed(project, files, moves, left=()):
+    """The notes that a rename edits, as they then read. Only the links `left` may end up broken."""
     workspace = project.write(files).workspace()
     with workspace.snapshot(hidden=True) as snapshot:
-        edits = rename_edits(snapshot, moves, (), files.get)
+        edits, reported = rename_edits(snapshot, moves, (), files.get)
+    assert reported == [*left]
     texts = {}
     for path, found in edits.items():
         lines = files[path].split("\n")
@@ -100,7 +107,7 @@ def renamed(project, files, moves):
         (project.root / new).parent.mkdir(parents=True, exist_ok=True)
         (project.root / old).rename(project.root / new)
     workspace.catch_up()
-    assert ask(workspace, "check")["problems"] == []
+    assert {(p["path"], p["line"]) for p in ask(workspace, "check")["problems"]} <= {*left}
     return texts
 
 
@@ -189,3 +196,118 @@ def test_a_buffer_may_start_with_a_byte_order_mark(snapshot):
 def test_a_table_of_contents_marker_is_no_broken_link(snapshot):
     text = "[[_TOC_]]\n\n[[TOC]]\n\n[[toc]]\n\n[[_TOSP_]]\n\n[[stock]]"
     assert [found.span.line for found in diagnostics(snapshot, "new.md", text)] == [9]
+
+
+CODE = {"src/pool.py": "class Pool:\n    pass\n", "src/Dockerfile": "", "src/db.md": "# A\n## B\n"}
+
+
+def test_anchors_follow_a_folder(project):
+    about = {
+        "src/pool.py::Pool": "lib/core/pool.py::Pool",
+        "/src/pool.py": "/lib/core/pool.py",
+        "../src/pool.py": "../lib/core/pool.py",
+        "src/": "lib/core/",
+        "src/Dockerfile": "lib/core/Dockerfile",
+        "src/db.md#b": "lib/core/db.md#b",
+        "src.pool.Pool": "lib/core/pool.py::Pool",
+        "pool.Pool": "pool.Pool",
+        "the src folder": "the src folder",
+    }
+
+    def note(values):
+        return "---\ntitle: src/pool.py\nabout:\n" + "".join(f"- {v}\n" for v in values) + "---\n"
+
+    inside = "---\nabout: pool.py, ./Dockerfile, {}docs\n---\n"
+    files = CODE | {"docs/n.md": note(about), "src/n.md": inside.format("../")}
+    files["lib/docs/namesake.md"] = ""
+    assert renamed(project, files, {"src": "lib/core"}) == {
+        "docs/n.md": note(about.values()),
+        "src/n.md": inside.format("../../"),
+    }
+
+
+def test_a_renamed_anchor_keeps_its_fingerprint(project):
+    workspace = project.write(CODE).workspace()
+    path = ask(workspace, "remember", text="Beware.", about=["Pool"])["path"]
+    text = (project.root / path).read_text()
+    edited = renamed(project, {path: text}, {"src/pool.py": "src/lake.py"})
+    assert edited == {path: text.replace("pool.py", "lake.py")}
+    workspace = project.write({"src/lake.py": "class Pool:\n    size = 1\n"}).workspace()
+    assert [found["code"] for found in ask(workspace, "check")["problems"]] == ["anchor-changed"]
+
+
+def test_a_personal_note_follows_only_its_own_workspace(project, home):
+    note = "---\nproject: {}\nabout: src/pool.py\n---\n"
+    files = {"ours.md": note.format(project.root.name), "theirs.md": note.format("other")}
+    Project(home / "memls").write(files)
+    with project.write(CODE).workspace().snapshot() as snapshot:
+        found = rename_edits(snapshot, {"src": "lib"}, (), lambda p: files.get(p.partition("/")[2]))
+    assert [*found.edits] == ["@personal/ours.md"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        'say "hi"',
+        "it's",
+        "C# tips",
+        "a #1",
+        "a: b",
+        "a, b",
+        "[id]",
+        "@x",
+        "-x",
+        "a`b",
+        "{{a}}",
+        "www.x",
+        "a|b",
+        "支 付",
+    ],
+)
+def test_any_new_name_is_written_so_that_it_reads_back(project, name):
+    heads = {
+        "plain.md": "about: b.md\nsupersedes: b.md\nfingerprints:\n  b.md: v0-0",
+        "quoted.md": 'about: \'b.md\'\nsupersedes: "[[b]]"\nfingerprints: {"b.md": v0-0}',
+        "flow.md": "about: [b.md]\nsupersedes: ['b.md']\nfingerprints: {b.md: v0-0}",
+        "json.md": '{"fingerprints": {"b.md": "v0-0"}, "about": "b.md", "supersedes": "b.md"}',
+    }
+    files = {path: f"---\n{head}\n---\n" for path, head in heads.items()}
+    toml = 'supersedes = "b.md"\nabout = [\'b.md\']\n[fingerprints]\n"b.md" = "v0-0"'
+    files["toml.md"] = f"+++\n{toml}\n+++\n"
+    body = "[[b]] [[b#Two words|x]] [y](b.md) [z](<b.md>) <a href='b.md'>w</a> `c`\n\n[u]: b.md"
+    files |= {"b.md": "# B\n## Two words\n", "body.md": body}
+    new = f"{name}.md"
+    texts = renamed(project, files, {"b.md": new})
+    with project.workspace().snapshot(hidden=True) as snapshot:
+        backlinks = links_into_file(Resolver(snapshot), new)
+    assert [found.line for _, found in backlinks] == [1, 2, 1, 1, 1]
+    for path in [*heads, "toml.md"]:
+        read = {"json.md": json.loads, "toml.md": tomllib.loads}.get(path, yaml.safe_load)
+        data = read(texts[path][4:-4])
+        assert data["about"] in (new, [new]) and data["fingerprints"] == {new: "v0-0"}
+        assert data["supersedes"] in (new, [new], f"[[{name}]]", [f"[[{name}]]"], f"./{new}")
+    assert renamed(project, texts, {new: "c.md"}).keys() == texts.keys()
+
+
+def test_a_name_that_a_link_cannot_hold_is_never_written_into_it(project):
+    files = {"b.md": "# B\n## Two words\n", "CLAUDE.md": "See\n@b.md"}
+    files["a.md"] = '---\nrelated: "[[b]]"\n---\n[[b]] [[b#Two words|x]]'
+    assert renamed(project, files, {"b.md": "C# tips.md"}, [("CLAUDE.md", 2), ("a.md", 2)]) == {
+        "a.md": '---\nrelated: "[[b]]"\n---\n[b](C%23%20tips.md) [x](C%23%20tips.md#two-words)'
+    }
+
+
+def test_quotes_and_spaces_are_escaped_and_a_second_rename_finds_them(project):
+    files = {"b.md": "", "CLAUDE.md": "@b.md too", "a.md": '---\nrelated: "[[b]]"\n---\n'}
+    spaced = renamed(project, files, {"b.md": "my notes.md"})
+    assert spaced["CLAUDE.md"] == "@my\\ notes.md too"
+    back = renamed(project, spaced, {"my notes.md": "b.md"})
+    assert back.items() < files.items()
+    quoted = renamed(project, back, {"b.md": 'a "b".md'}, [("CLAUDE.md", 1)])
+    assert quoted == {"a.md": '---\nrelated: "[[a \\"b\\"]]"\n---\n'}
+
+
+def test_a_definition_that_no_link_uses_follows_too(project):
+    text = '# A\n\n[unused]: {} "Title"\n\n```\n[code]: docs/my%20db.md\n```\n'
+    files = {"a.md": text.format("docs/my%20db.md#x"), "docs/my db.md": ""}
+    assert renamed(project, files, {"docs/my db.md": "db.md"}) == {"a.md": text.format("db.md#x")}

@@ -12,6 +12,7 @@ from memls_lsp.folders import Folders
 from memls_lsp.transport import read_message, take_stdio
 
 STOP_WAIT_SECONDS = 5.0
+_M_ARENA_MAX = -8
 
 
 def serve(folder: Path | None) -> int:
@@ -19,6 +20,7 @@ def serve(folder: Path | None) -> int:
     incoming, outgoing = take_stdio()
     # Requests share the interpreter, and by default one waits 5 ms each time it needs a turn.
     sys.setswitchinterval(0.001)
+    _use_one_heap()
     folders = Folders(folder)
     try:
         first = read_message(incoming)
@@ -34,6 +36,15 @@ def serve(folder: Path | None) -> int:
         last_resort.daemon = True
         last_resort.start()
         folders.close(STOP_WAIT_SECONDS)
+
+
+def _use_one_heap() -> None:
+    """glibc gives each thread a heap, and each one grows to fit the largest request it has met."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):  # musl has none, nor the need.
+            mallopt(_M_ARENA_MAX, 1)
 
 
 def _open_early(folders: Folders, first: bytes) -> None:

@@ -164,7 +164,9 @@ def _main_run(parts: list[Part]) -> list[Part]:
 
 
 def _body(node: Node) -> Node | None:
-    if body := node.child_by_field_name("body"):
+    if node.type == "enum_constant" and (arguments := node.child_by_field_name("arguments")):
+        return arguments
+    if body := node.child_by_field_name("body") or node.child_by_field_name("default_value"):
         return body
     value = assigned_value(node)
     return value and (unwrap(value).child_by_field_name("body") or value)

@@ -76,6 +76,7 @@ class Declaration(NamedTuple):
     bases: tuple[Trail, ...] = ()  # Where other members are found; for a file, `import *`.
     alias: Trail | None = None  # The type that this one stands for.
     public: tuple[str, ...] | None = None  # Python's `__all__`.
+    forwards: bool = False  # A call of this variable goes to the function that it holds.
 
 
 # The source (a qualified name), the relation, the trail, then how to name it and what reason to

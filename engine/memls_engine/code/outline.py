@@ -1,7 +1,7 @@
 """A file's symbols and their nesting, from the captures that docs/code-graph.md lists."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from memls_engine.code.regions import Regions
 from memls_engine.code.syntax import Syntax, assigned_value, unwrap
+from memls_engine.code.targets import CONSTRUCTORS, own_fields, variables
 
 MAX_NESTING = 32
 INLINE_NAME = "<inline>"
@@ -16,14 +17,14 @@ _LONGEST_NAME = 200
 
 CALLABLE_KINDS = frozenset({"function", "method"})
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
-_DATA_KINDS = frozenset({"variable", "constant", "field"})
+DATA_KINDS = frozenset({"variable", "constant", "field"})
 # When several patterns capture one node, the last of these wins.
 _KINDS = (
     *("owner", "variable", "constant", "field", "macro", "type", "module", "enum", "trait"),
     *("struct", "interface", "class", "member", "prototype", "assigned", "function", "method"),
-    "import",
+    *("bound", "import"),
 )
-_NOT_IN_FUNCTIONS = _DATA_KINDS | {"member", "prototype", "owner"}
+_NOT_IN_FUNCTIONS = DATA_KINDS | {"member", "prototype", "owner"}
 _EXPORT_OBJECTS = ("exports", "module")
 _POSITION = itemgetter(0, 1)
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*(?:<[^<>]*>[^<>]*)*>(?=::|$)")
@@ -39,7 +40,7 @@ class Part(NamedTuple):
 
 
 class Definition:
-    __slots__ = ("depth", "key", "kind", "name", "owner_key", "parts")
+    __slots__ = ("depth", "is_bound", "key", "kind", "name", "owner_key", "parts")
 
     def __init__(self, name: str, key: str, kind: str, owner_key: str, depth: int) -> None:
         self.name = name
@@ -48,6 +49,9 @@ class Definition:
         self.owner_key = owner_key
         self.depth = depth
         self.parts: list[Part] = []
+        # One name of `a, b = pair()`, or a constructor's `self.a = 1`. Only the name is its own:
+        # the calls and symbols in the statement belong to the code around it.
+        self.is_bound = False
 
 
 class _Candidate(NamedTuple):
@@ -71,6 +75,8 @@ class Outline:
         self.file = Definition("", "", "file", "", 0)
         self.definitions: dict[str, Definition] = {}
         self.by_node: dict[int, Definition] = {}  # Also by the function or class it is set to.
+        # By key: the statements of that sort for a name that is a symbol already.
+        self.rebindings: defaultdict[str, list[Part]] = defaultdict(list)
         self._same_place: dict[tuple[int, str], Definition] = {}
         self._repeats: Counter[str] = Counter()
         self._functions = {node.id for node in syntax.captures.get("function", ())}
@@ -112,6 +118,7 @@ class Outline:
 
     def _nest(self, candidates: list[_Candidate]) -> None:
         stack = [_Open(len(self._syntax.source) + 1, self.file, False, 0)]
+        bindings = []
         for start, negative_end, kind, node, names in candidates:
             while stack[-1].end <= start:
                 stack.pop()
@@ -119,6 +126,8 @@ class Outline:
             if not kind:
                 place = around.place if node.id in self.by_node else node.id
                 stack.append(_Open(-negative_end, around.owner, True, place))
+            elif kind == "bound":
+                bindings.append((node, names, around))
             elif kind == "import" or (around.in_function and kind in _NOT_IN_FUNCTIONS):
                 continue
             elif around.owner.depth < MAX_NESTING:
@@ -127,6 +136,36 @@ class Outline:
                 if definition and not (kind == "type" and names[0].start_byte > _body_start(node)):
                     in_function = definition.kind in CALLABLE_KINDS
                     stack.append(_Open(-negative_end, definition, in_function, 0))
+        # Last, because a method or a declared field of the same name has the better claim.
+        for node, targets, around in bindings:
+            for target in targets:
+                self._bind_target(node, target, around)
+        if bindings:
+            ordered = sorted(self.definitions.values(), key=lambda d: d.parts[0].node.start_byte)
+            self.definitions = {definition.key: definition for definition in ordered}
+
+    def _bind_target(self, node: Node, target: Node, around: _Open) -> None:
+        if not around.in_function:
+            for name in variables(target):
+                self._bind(node, name, around)
+        elif around.owner.name in CONSTRUCTORS and not around.place:
+            owner = self.definitions.get(around.owner.owner_key)
+            if owner and owner.kind == "class":
+                for name in own_fields(self._syntax, node, target):
+                    self._bind(node, name, _Open(around.end, owner, False, 0))
+
+    def _bind(self, node: Node, name: Node, around: _Open) -> None:
+        owner, text = around.owner, self._syntax.text(name).removeprefix(":")
+        key, part = _joined(owner.key, text), self._part(node, name)
+        if key in self.definitions:
+            self.rebindings[key].append(part)
+        elif text not in ("", "_"):
+            kind = _refined("variable", text, False, around)
+            definition = Definition(text, key, kind, owner.key, owner.depth + 1)
+            definition.is_bound = True
+            definition.parts.append(part)
+            self.definitions[key] = definition
+            self._ranges.append((name.start_byte, name.end_byte, definition))
 
     def _define(self, kind: str, node: Node, names: list[Node], around: _Open) -> Definition | None:
         if kind == "inline":
@@ -148,14 +187,14 @@ class Outline:
         value = assigned_value(node)
         value = value and unwrap(value)
         holds_code = value and (value.id in self._functions or value.type == "class")
-        if holds_code and kind in (*_DATA_KINDS, "assigned"):
+        if holds_code and kind in (*DATA_KINDS, "assigned"):
             kind = "class" if value and value.type == "class" else "function"
         kind = _refined(kind, text, bool(qualifier), around)
         definition = self._same_place.get((around.place, key))
         if definition is None:
             definition = Definition(text, self._unique(key), kind, owner_key, depth)
             self.definitions[definition.key] = self._same_place[around.place, key] = definition
-        elif definition.kind in _DATA_KINDS and kind not in _DATA_KINDS:
+        elif definition.kind in DATA_KINDS and kind not in DATA_KINDS:
             definition.kind = kind
         part = self._part(node, name)
         definition.parts.append(part)

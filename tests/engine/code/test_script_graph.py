@@ -136,7 +136,7 @@ def test_imports_exports_and_references(graph):
     """)
     assert found.targets("a.tsx::run") == {"lib/pad.ts::pad", "external:rxjs::operators.map"}
     assert found.targets("a.tsx::run", "references") == {
-        f"lib/pad.ts::{name}" for name in ("WIDTH", "Side", "pad", "Row")
+        f"lib/pad.ts::{name}" for name in ("WIDTH", "Side.Left", "pad", "Row")
     }
     assert {"lib/index.ts", "lib/pad.ts::WIDTH"} <= found.targets("a.tsx", "imports")
     assert found.targets("a.tsx", "exports") == {"a.tsx::run"}

@@ -37,8 +37,9 @@ SAMPLES = {
           grow = () => {};
         }
         """,
-        "Lease interface, Lease.end method, Id type, State enum, open function, Tools module,"
-        " Tools.pad function, Pool class, Pool.size field, Pool.acquire method, Pool.grow method",
+        "Lease interface, Lease.end method, Id type, State enum, State.Idle constant,"
+        " open function, Tools module, Tools.pad function, Pool class, Pool.size field,"
+        " Pool.acquire method, Pool.grow method",
     ),
     "pool.tsx": (
         """

@@ -49,6 +49,9 @@ def _outcome(
         return _referenced(resolver, trail), ""
     value = resolver.resolve(trail)
     to_module = relation in _TO_MODULES
+    if not to_module and value.kind is Kind.DECLARED and resolver.declaration(value).forwards:
+        held = resolver.whole_export(resolver.forwarded(value))
+        value = held if node_id(held) else value
     target = node_id(value if to_module else resolver.whole_export(value), modules=to_module)
     return target, _reason(relation, reason, value) if reason and target is None else ""
 
@@ -63,7 +66,7 @@ def node_id(value: Value, *, modules: bool = False) -> str | None:
 
 
 def _referenced(resolver: Resolver, trail: Trail) -> str | None:
-    """The last node that a dotted name passes: `Color` for `Color.Red`, which is no symbol."""
+    """The last node that a dotted name passes: `LIMITS` for `LIMITS.idle`, a mere key."""
     while len(trail) >= 2:
         value = resolver.resolve(trail)
         if value.kind is Kind.EXTERNAL and (not value.key or value.path in _ANNOTATIONS):

@@ -53,6 +53,14 @@ class Members(ABC):
             value = self.evaluate(value.path, trail, value)
         return UNKNOWN_VALUE
 
+    def forwarded(self, value: Value) -> Value:
+        """As `held`, but it stops at a variable that is called under its own name."""
+        for _ in range(_MAX_ALIASES):
+            if value.kind is not Kind.DECLARED or not self.declaration(value).forwards:
+                return value
+            value = self.evaluate(value.path, self.declaration(value).value or facts.UNKNOWN, value)
+        return UNKNOWN_VALUE
+
     def whole_export(self, value: Value) -> Value:
         """What a CommonJS module is when it is called or extended."""
         trail = self._exports(value).get(facts.WHOLE_EXPORT) if value.kind is Kind.MODULE else None

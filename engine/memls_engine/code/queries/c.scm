@@ -18,9 +18,16 @@
       (pointer_declarator declarator: (identifier) @name)
       (array_declarator declarator: (identifier) @name)
     ]) @definition.variable) @wrapper
+(declaration
+  declarator: [
+    (identifier) @name
+    (pointer_declarator declarator: (identifier) @name)
+    (array_declarator declarator: (identifier) @name)
+  ] @definition.variable) @wrapper
 (struct_specifier name: (_) @name body: (_)) @definition.struct
 (union_specifier name: (_) @name body: (_)) @definition.struct
 (enum_specifier name: (_) @name body: (_)) @definition.enum
+(enumerator name: (_) @name) @definition.constant
 (type_definition
   declarator: [
     (type_identifier) @name

@@ -6,6 +6,15 @@
     (function_declarator declarator: [(field_identifier) (operator_name)] @name)
     (_ (function_declarator declarator: [(field_identifier) (operator_name)] @name))
   ]) @definition.method
+(class_specifier
+  body: (_
+    (field_declaration
+      declarator: [
+        (field_identifier) @name
+        (pointer_declarator declarator: (field_identifier) @name)
+        (reference_declarator (field_identifier) @name)
+        (array_declarator declarator: (field_identifier) @name)
+      ]) @definition.field))
 (template_declaration) @wrapper
 (lambda_expression) @function
 

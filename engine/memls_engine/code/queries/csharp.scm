@@ -3,12 +3,16 @@
 (struct_declaration name: (_) @name) @definition.struct
 (interface_declaration name: (_) @name) @definition.interface
 (enum_declaration name: (_) @name) @definition.enum
+(enum_member_declaration name: (_) @name) @definition.constant
+(record_declaration (parameter_list (parameter name: (_) @name) @definition.bound))
 (delegate_declaration name: (_) @name) @definition.type
 (method_declaration name: (_) @name) @definition.method
 (constructor_declaration name: (_) @name) @definition.method
 (local_function_statement name: (_) @name) @definition.function
 (property_declaration name: (_) @name) @definition.field
 (field_declaration
+  (variable_declaration (variable_declarator name: (_) @name) @definition.field) @wrapper) @wrapper
+(event_field_declaration
   (variable_declaration (variable_declarator name: (_) @name) @definition.field) @wrapper) @wrapper
 [(lambda_expression) (accessor_declaration)] @function
 [(comment) (documentation_comment)] @comment

@@ -11,6 +11,9 @@
 
 (program (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (export_statement (_ (variable_declarator name: (identifier) @name) @definition.variable))
+(program (_ (variable_declarator name: [(object_pattern) (array_pattern)] @name) @definition.bound))
+(export_statement
+  (_ (variable_declarator name: [(object_pattern) (array_pattern)] @name) @definition.bound))
 (variable_declarator
   name: (identifier) @name
   value: [(arrow_function) (function_expression) (generator_function)]) @definition.function
@@ -23,6 +26,9 @@
     (member_expression object: (call_expression function: (identifier) @_callee))
   ]) @definition.import
   (#eq? @_callee "require"))
+(variable_declarator
+  name: (object_pattern)
+  value: (await_expression (call_expression function: (import)))) @definition.import
 
 (object (method_definition name: (_) @name) @definition.member)
 (pair

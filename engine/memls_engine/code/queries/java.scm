@@ -3,6 +3,8 @@
 (interface_declaration name: (_) @name) @definition.interface
 (annotation_type_declaration name: (_) @name) @definition.interface
 (enum_declaration name: (_) @name) @definition.enum
+(enum_constant name: (_) @name) @definition.constant
+(record_declaration parameters: (_ (formal_parameter name: (_) @name) @definition.bound))
 (method_declaration name: (_) @name) @definition.method
 (constructor_declaration name: (_) @name) @definition.method
 (field_declaration declarator: (variable_declarator name: (_) @name) @definition.field) @wrapper

@@ -1,4 +1,5 @@
 (field_definition property: (_) @name) @definition.field
+(assignment_expression left: (member_expression object: (this)) @name) @definition.bound
 
 ; `exports.run = function () {}` and `Pool.prototype.acquire = function () {}`
 (assignment_expression

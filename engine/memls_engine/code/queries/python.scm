@@ -1,6 +1,8 @@
 (function_definition name: (identifier) @name) @definition.function
 (class_definition name: (identifier) @name) @definition.class
 (assignment left: (identifier) @name) @definition.variable
+(assignment
+  left: [(attribute) (pattern_list) (tuple_pattern) (list_pattern)] @name) @definition.bound
 (type_alias_statement . (type [(identifier) @name (generic_type (identifier) @name)])) @definition.type
 (decorated_definition) @wrapper
 (lambda) @function

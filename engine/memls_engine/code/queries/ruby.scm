@@ -3,6 +3,13 @@
 (method name: (_) @name) @definition.function
 (singleton_method name: (_) @name) @definition.method
 (assignment left: (constant) @name) @definition.constant
+(assignment left: (left_assignment_list [(constant) (instance_variable)] @name)) @definition.bound
+(assignment left: (instance_variable) @name) @definition.bound
+((call
+  !receiver
+  method: (identifier) @_macro
+  arguments: (argument_list (simple_symbol) @name)) @definition.bound
+  (#match? @_macro "^attr_(reader|writer|accessor)$"))
 (comment) @comment
 
 (call) @call

@@ -3,12 +3,20 @@
 (interface_declaration name: (_) @name) @definition.interface
 (type_alias_declaration name: (_) @name) @definition.type
 (enum_declaration name: (_) @name) @definition.enum
+(enum_body name: (_) @name @definition.constant)
+(enum_assignment name: (_) @name) @definition.constant
 (internal_module name: (_) @name) @definition.module
 (module name: (_) @name) @definition.module
 (internal_module
   body: (_ (_ (variable_declarator name: (identifier) @name) @definition.variable)))
 (ambient_declaration (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (public_field_definition name: (_) @name) @definition.field
+(required_parameter
+  [(accessibility_modifier) (override_modifier) "readonly"]
+  pattern: (identifier) @name) @definition.bound
+(optional_parameter
+  [(accessibility_modifier) (override_modifier) "readonly"]
+  pattern: (identifier) @name) @definition.bound
 (abstract_method_signature name: (_) @name) @definition.method
 (class_body (method_signature name: (_) @name) @definition.method)
 (interface_body (method_signature name: (_) @name) @definition.method)

@@ -41,8 +41,7 @@ class PythonReader(PythonBindings):
             return self._function(functions)
         if nodes[0].type == "type_alias_statement":
             return Declaration(alias=self.type(nodes[0].children[-1]))
-        variable = self.lookup(definition.name, nodes[0].start_byte)
-        return Declaration(value=variable.held() if variable else UNKNOWN)
+        return self.variable_declaration(definition)
 
     def _class(self, definition: Definition, nodes: list[Node]) -> Declaration:
         members: dict[str, Trail] = {}

@@ -103,7 +103,11 @@ class PythonBindings(PythonExpressions, ABC):
         for definition in self.outline.definitions.values():
             for part in definition.parts:
                 if part.name:
-                    variable = self.scope_at(part.name.start_byte).variable(definition.name)
+                    scope = self.scope_at(part.name.start_byte)
+                    if definition.is_bound and scope.kind == "function":
+                        variable = scope.nearest("class").attribute(definition.name)
+                    else:
+                        variable = scope.variable(definition.name)
                     variable.key = definition.key
                     if part.node.type != "assignment":
                         variable.sources.append((facts.DECLARED, definition.key))

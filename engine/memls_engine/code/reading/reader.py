@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from memls_engine.code import facts
 from memls_engine.code.facts import UNKNOWN, Declaration, Declarations, Facts, Trail, then
-from memls_engine.code.outline import Outline
+from memls_engine.code.outline import Definition, Outline
 from memls_engine.code.reading.narrowing import ranges_where_true
 from memls_engine.code.reading.references import named_not_called, without_arguments
 from memls_engine.code.reading.scopes import Scope, Source, Variable
@@ -84,6 +84,16 @@ class Reader(ABC):
                 return scope.names[name]
             scope = scope.parent
         return None
+
+    def variable_declaration(self, definition: Definition) -> Declaration:
+        offset = definition.parts[0].node.start_byte
+        scope = self.scope_at(offset)
+        if definition.kind == "field" and scope.kind != "class":  # Set by the constructor.
+            variable = scope.nearest("class").attributes.get(definition.name)
+        else:
+            variable = self.lookup(definition.name, offset)
+        held = variable.held() if variable else UNKNOWN
+        return Declaration(value=held, forwards=definition.is_bound)
 
     def value(self, node: Node | None) -> Trail:
         return self._apply(self.value_rules, node)

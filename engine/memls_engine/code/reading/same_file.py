@@ -120,8 +120,16 @@ class SameFileReader(Reader):
         return self._type_key(text.replace("::", "."), self._keys_around(receiver))
 
     def _type_key(self, name: str, around: Iterator[str]) -> str:
-        keys = (f"{outer}.{name}" if outer else name for outer in around)
-        return next((key for key in keys if key in self.outline.definitions), name)
+        for outer in around:
+            found = self.outline.definitions.get(f"{outer}.{name}" if outer else name)
+            if found and not self._is_enum_member(found):
+                return found.key
+        return name
+
+    def _is_enum_member(self, definition: Definition) -> bool:
+        """Within its enum's methods, a member hides no type or function of its name."""
+        owner = self.outline.definitions.get(definition.owner_key)
+        return definition.kind == "constant" and owner is not None and owner.kind == "enum"
 
     def _base_of(self, key: str) -> str | None:
         base = self._bases.get(key)
@@ -140,7 +148,8 @@ class SameFileReader(Reader):
         for outer in self._keys_around(node):
             found = self._inherited(outer, name) if outer else self.outline.definitions.get(name)
             is_constructor = outer.rpartition(".")[2] == name
-            if found and not (found.kind == "method" and (is_constructor or not sees_methods)):
+            is_hidden = found and found.kind == "method" and (is_constructor or not sees_methods)
+            if found and not is_hidden and not self._is_enum_member(found):
                 return _trail(found)
         return UNKNOWN
 

@@ -12,6 +12,7 @@ from memls_engine.code.syntax import assigned_value, parts, unwrap
 
 _NAMESPACES = ("internal_module", "module")
 _FIELDS = ("public_field_definition", "field_definition")
+_ENUM_MEMBERS = ("enum_assignment", "property_identifier", "string")
 
 
 class ScriptReader(ScriptModules):
@@ -23,7 +24,8 @@ class ScriptReader(ScriptModules):
         }
         for key, definition in self.outline.definitions.items():
             is_assigned = definition.parts[0].node.type == "assignment_expression"
-            if is_assigned and (owner := declared.get(definition.owner_key)):
+            is_member = is_assigned or (definition.is_bound and definition.kind == "field")
+            if is_member and (owner := declared.get(definition.owner_key)):
                 members = (owner.members or {}) | {definition.name: (facts.DECLARED, key)}
                 declared[definition.owner_key] = owner._replace(members=members)
                 self.not_references.add(definition.parts[0].node.start_byte)
@@ -69,6 +71,8 @@ class ScriptReader(ScriptModules):
         )
 
     def _declaration(self, definition: Definition) -> Declaration:
+        if definition.is_bound:
+            return self.variable_declaration(definition)
         declaration = Declaration()
         functions = []
         for part in definition.parts:
@@ -80,7 +84,9 @@ class ScriptReader(ScriptModules):
                 members = self.type_members(node.child_by_field_name("body"))
                 bases = self._heritage(node, definition)
                 declaration = _merged(declaration, Declaration(members=members, bases=bases))
-            elif node.type in (*_NAMESPACES, "enum_declaration"):
+            elif node.type == "enum_declaration":
+                declaration = _merged(declaration, Declaration(members=self._enum(node)))
+            elif node.type in _NAMESPACES:
                 declaration = _merged(declaration, Declaration(members=self._namespace(node)))
             elif node.type == "type_alias_declaration":
                 declaration = declaration._replace(alias=self.type(value))
@@ -98,6 +104,8 @@ class ScriptReader(ScriptModules):
 
     def _held(self, definition: Definition, part: Part) -> Trail:
         node = part.node
+        if node.type in _ENUM_MEMBERS:
+            return facts.PRIMITIVE
         if annotation := node.child_by_field_name("type"):
             return self.type(annotation)
         scope = self.scope_at(node.start_byte)
@@ -142,6 +150,10 @@ class ScriptReader(ScriptModules):
                     self.use_from(definition.key, name, relation, trail, text, "dynamic-base")
                     self.not_references.add(name.start_byte)
         return tuple(bases)
+
+    def _enum(self, node: Node) -> dict[str, Trail]:
+        members = (self.outline.by_node.get(n.id) for n in parts(node.child_by_field_name("body")))
+        return {member.name: (facts.DECLARED, member.key) for member in members if member}
 
     def _namespace(self, node: Node) -> dict[str, Trail]:
         body = node.child_by_field_name("body")

@@ -88,6 +88,9 @@ class ScriptBindings(ScriptExpressions, ABC):
 
     def _bind_symbols(self) -> None:
         for definition in self.outline.definitions.values():
+            if definition.is_bound and definition.kind != "field":
+                scope_here = self.scope_at(definition.parts[0].node.start_byte)
+                scope_here.variable(definition.name).key = definition.key
             for part in definition.parts:
                 kind = part.node.type
                 if kind.endswith("_declaration") or kind in _DECLARATIONS:

@@ -9,12 +9,14 @@ from memls_engine.code.syntax import Syntax, parts
 CONSTRUCTORS = ("__init__", "constructor", "initialize")
 
 _MEMBERS = ("attribute", "member_expression")
-_NAMES = ("identifier", "shorthand_property_identifier_pattern", "constant", "simple_symbol")
+_NAMES = ("identifier", "shorthand_property_identifier_pattern", "simple_symbol")
 _WITH_DEFAULT = ("assignment_pattern", "object_assignment_pattern")
 
 
 def variables(target: Node) -> Iterator[Node]:
-    return (leaf for leaf in _leaves(target) if leaf.type in _NAMES)
+    """In Ruby, one with a small letter is local wherever it stands."""
+    types = ("constant",) if target.type == "left_assignment_list" else _NAMES
+    return (leaf for leaf in _leaves(target) if leaf.type in types)
 
 
 def own_fields(syntax: Syntax, statement: Node, target: Node) -> Iterator[Node]:

@@ -144,6 +144,25 @@ def test_imports_exports_and_references(graph):
     assert found.unresolved("a.tsx") == {}
 
 
+def test_a_name_from_two_export_stars_is_proven_only_if_they_agree(graph):
+    found = graph("""
+        === one.ts
+        export function clash() {}
+        export function same() {}
+        === two.ts
+        export function clash() {}
+        export { same } from "./one";
+        === index.ts
+        export * from "./one";
+        export * from "./two";
+        === a.ts
+        import { clash, same } from "./index";
+        function run() { clash(); same(); }
+    """)
+    assert found.targets("a.ts::run") == {"one.ts::same"}
+    assert found.unresolved("a.ts::run").keys() == {"clash"}
+
+
 def test_commonjs(graph):
     found = graph("""
         === one.js

@@ -201,6 +201,10 @@ def test_a_call_in_the_same_file_is_an_edge(graph, path):
             "package a\nfunc run() {}\nfunc (p P) stop() {}\nfunc f(run func()) { run(); stop() }",
         ),
         ("a.rs", "fn run() {}\nimpl P { fn stop() {} }\nfn f(run: F, q: Q) { run(); q.stop(); }"),
+        ("a.rs", "fn run() {}\nfn f() { use y::run; run(); }"),
+        ("a.rs", "fn run() {}\nfn f() { use y::*; run(); }"),
+        ("a.rs", "impl P { fn new() {} }\nfn f() { use y::{Q as P, R}; P::new(); }"),
+        ("a.cpp", "void run() {}\nvoid f() { using y::run; run(); }"),
         ("a.c", "void run(void) {}\nvoid f(void (*run)(void)) { run(); }"),
         ("a.rb", "def run; end\ndef f(run, other)\n  run\n  other.run\nend"),
     ],
@@ -209,6 +213,17 @@ def test_a_name_alone_proves_no_call(graph, path, text):
     found = graph({path: text})
     assert found.targets(f"{path}::f") == set()
     assert found.unresolved(f"{path}::f")
+
+
+def test_a_rust_module_sees_what_it_imports_from_its_parent(graph):
+    found = graph("""
+        === a.rs
+        fn open() {}
+        mod tests { use super::*; use y::*; fn f() { open(); } }
+        mod other { use y::open; fn f() { open(); } }
+    """)
+    assert found.targets("a.rs::tests.f") == {"a.rs::open"}
+    assert found.targets("a.rs::other.f") == set()
 
 
 def test_overloads_are_one_symbol_that_spans_them():
@@ -243,6 +258,8 @@ def test_a_value_is_not_part_of_the_signature():
     for path, text in (
         ("a.py", 'KEY = "hunter2"'),
         ("a.cs", 'class A { string KEY = "hunter2"; }'),
+        ("a.java", 'enum A { KEY("hunter2") }'),
+        ("a.cpp", 'class A { char KEY[8] = "hunter2"; };'),
     ):
         assert "hunter2" not in named(parse(path, text), "KEY").signature
 

@@ -52,7 +52,7 @@ from memls_engine.code.parsing import parse_code
         ("a.cpp", "class P { int a = 1, *b; T &c; void f(); };", "P P.a P.b P.c P.f"),
         (
             "a.rb",
-            "A, B, local = 1, 2\nclass P\n attr_reader :a, :b\n def initialize\n  @a = 1\n end\nend",
+            "A, B, no = 1, 2\nclass P\n attr_reader :a, :b\n def initialize\n  @a = 1\n end\nend",
             "A B P P.a P.b P.initialize P.@a",
         ),
     ],

@@ -21,12 +21,13 @@ def find_module(sources: Sources, family: str, importer: str, specifier: str) ->
 
 def find_passed_on(
     sources: Sources, family: str, module: str, name: str
-) -> tuple[str, Trail] | None:
-    """The file and trail behind a name that `module` gets by `export *` or `import *`."""
+) -> list[tuple[str, Trail]]:
+    """The files and trails behind a name that `module` gets by `export *` or `import *`."""
     return sources.remember(("star", module, name), lambda: _search(sources, family, module, name))
 
 
-def _search(sources: Sources, family: str, module: str, name: str) -> tuple[str, Trail] | None:
+def _search(sources: Sources, family: str, module: str, name: str) -> list[tuple[str, Trail]]:
+    origins = []
     pending, seen = [module], {module}
     while pending:
         path = pending.pop()
@@ -34,13 +35,16 @@ def _search(sources: Sources, family: str, module: str, name: str) -> tuple[str,
         if path != module and not _is_public(family, file, name):
             continue
         if path != module and file.members and name in file.members:
-            return path, file.members[name]
+            origins.append((path, file.members[name]))
+            if family == "python":  # There the last import wins.
+                break
+            continue
         for star in reversed(file.bases):
             origin = find_module(sources, family, path, star[1])
             if origin.kind is Kind.MODULE and origin.path and origin.path not in seen:
                 seen.add(origin.path)
                 pending.append(origin.path)
-    return None
+    return origins
 
 
 def _is_public(family: str, file: Declaration, name: str) -> bool:

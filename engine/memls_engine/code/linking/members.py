@@ -97,8 +97,9 @@ class Members(ABC):
     def passed_on(self, path: str, name: str) -> Value | None:
         if not path or not self.declaration(Value(Kind.MODULE, path)).bases:
             return None
-        origin = find_passed_on(self.sources, self.family, path, name)
-        return origin and self.evaluate(*origin)
+        origins = find_passed_on(self.sources, self.family, path, name)
+        values = {self.evaluate(*origin) for origin in origins}
+        return UNKNOWN_VALUE if len(values) > 1 else next(iter(values), None)
 
     def _own_or_inherited(self, value: Value, name: str) -> Value:
         is_special = name.startswith("__")

@@ -21,3 +21,4 @@
 (call_expression function: (qualified_identifier) @call)
 (new_expression type: (type_identifier) @call)
 (base_class_clause (type_identifier) @base)
+(using_declaration) @import

@@ -3,8 +3,7 @@
 (method name: (_) @name) @definition.function
 (singleton_method name: (_) @name) @definition.method
 (assignment left: (constant) @name) @definition.constant
-(assignment left: (left_assignment_list [(constant) (instance_variable)] @name)) @definition.bound
-(assignment left: (instance_variable) @name) @definition.bound
+(assignment left: [(left_assignment_list) (instance_variable)] @name) @definition.bound
 ((call
   !receiver
   method: (identifier) @_macro

@@ -30,3 +30,4 @@
 (let_declaration pattern: (identifier) type: (type_identifier) @type)
 (let_declaration pattern: (identifier) !type value: (struct_expression name: (type_identifier) @type))
 (_pattern/identifier) @local
+(use_declaration) @import

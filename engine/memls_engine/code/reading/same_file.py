@@ -1,5 +1,6 @@
 """Calls within one file, for the languages that are described by a query file alone."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -26,11 +27,14 @@ _SELF = ("this", "self", "Self")
 _SUPER = ("super", "base")
 _CALL_CAPTURES = ("call", "call.free", "call.bare")
 _MAX_BASES = 20
+_IMPORTED_NAME = re.compile(r"(\w+|\*)(?=\s*[,};]|::\{[^{}]*\bself\b)")
+_FROM_PARENT = re.compile(r"\buse super::(?:\*|\w+|\{[\w\s,]*\});")
 
 
 class SameFileReader(Reader):
     def scope_nodes(self) -> list[Node]:
         self._bases: dict[str, str] = {}
+        self._imports: set[tuple[str, str]] = set()  # The importing symbol's key, and the name.
         named = (
             part.node
             for definition in self.outline.definitions.values()
@@ -56,6 +60,21 @@ class SameFileReader(Reader):
             scope.variable(self.text(node)).sources.append(trail)
         for node in self.syntax.captured("base"):
             self._bases.setdefault(self.outline.regions.at(node.start_byte).key, self.text(node))
+        self._note_imports()
+
+    def _note_imports(self) -> None:
+        """An import in a function or a module hides what the file declares around that."""
+        open_modules = set()
+        for node in self.syntax.captures.get("import", ()):
+            owner, text = self.outline.regions.at(node.start_byte), self.text(node)
+            if owner.kind != "module" or not _FROM_PARENT.search(text):
+                self._imports.update((owner.key, name) for name in _IMPORTED_NAME.findall(text))
+            elif "*" in text:  # Another `*` that gave one of the parent's names would not compile.
+                open_modules.add((owner.key, "*"))
+        self._imports -= open_modules
+
+    def _is_imported(self, owner: str, name: str) -> bool:
+        return bool(owner) and not self._imports.isdisjoint([(owner, name), (owner, "*")])
 
     def read_uses(self) -> None:
         for capture in _CALL_CAPTURES:
@@ -119,11 +138,13 @@ class SameFileReader(Reader):
             return self._type_key(held[1], self._keys_around(receiver)) if held else None
         return self._type_key(text.replace("::", "."), self._keys_around(receiver))
 
-    def _type_key(self, name: str, around: Iterator[str]) -> str:
+    def _type_key(self, name: str, around: Iterator[str]) -> str | None:
         for outer in around:
             found = self.outline.definitions.get(f"{outer}.{name}" if outer else name)
             if found and not self._is_enum_member(found):
                 return found.key
+            if self._is_imported(outer, name.partition(".")[0]):
+                return None
         return name
 
     def _is_enum_member(self, definition: Definition) -> bool:
@@ -151,6 +172,8 @@ class SameFileReader(Reader):
             is_hidden = found and found.kind == "method" and (is_constructor or not sees_methods)
             if found and not is_hidden and not self._is_enum_member(found):
                 return _trail(found)
+            if self._is_imported(outer, name):
+                break
         return UNKNOWN
 
     def _keys_around(self, node: Node) -> Iterator[str]:

@@ -37,8 +37,9 @@ class Syntax:
         self.source = text.encode(errors="replace")
         parser = tree_sitter.Parser(_grammar(language))
         self.root = parser.parse(self.source).root_node
-        is_damaged = self.root.has_error and language.family
-        self.pieces = parse_in_pieces(parser, self.source, self.root) if is_damaged else [self.root]
+        self.pieces = [self.root]
+        if self.root.has_error and language.family:
+            self.pieces = parse_in_pieces(parser, self.source, self.root, language.family)
 
     @cached_property
     def captures(self) -> dict[str, list[Node]]:

@@ -27,7 +27,7 @@ def test_the_stored_format_does_not_drift():
         "py": python('"""Doc."""\n    return [(a + 1) * 0x10, f"{a!r}", lambda: (a,)]'),
         "ts": script("for (const b of a as T[]) if (!(b && 1.5)) throw new E('x', { b });"),
         "go": of("a.go", 'package a\nfunc f(a int) string { return g(a, "x") }'),
-    } == {"py": "v1-aae598dde2129f6d", "ts": "v1-3ce82dc8b0359d7a", "go": "v1-d38ab271940dc18e"}
+    } == {"py": "v1-aae598dde2129f6d", "ts": "v1-3ce82dc8b0359d7a", "go": "v1-e737127bb89f00fc"}
     assert is_comparable(python("pass")) and not is_comparable("v0-1234")
 
 
@@ -94,6 +94,8 @@ def test_black_changes_nothing_in_real_code():
         ("return <p a='1'>one two <b/></p>", 'return (<p a="1">\n one\n two{" "}\n<b /></p>);'),
         ("(function () {}()); /a/gi", "(function () {})(); /a/ig;"),
         ("a as ((b: B) => C); return a, b", "a as (b: B) => C; return (a, b);"),
+        ("(a?.b)?.c; (a.b).c; g[(a?.b)]", "a?.b?.c; a.b.c; g[a?.b]"),
+        ("<p>a &amp; <b/>{/* why */}</p>", "<p>\n a\n &amp;{' '}\n <b/>\n</p>"),
     ],
 )
 def test_prettier_formatting_does_not_count(one, other):
@@ -115,6 +117,13 @@ def test_prettier_formatting_does_not_count(one, other):
         ("for (;a;) {}", "for (a;;) {}"),
         ("if (a); b()", "if (a) b()"),
         ("let b: (A | B)[]", "let b: A | B[]"),
+        ("(a?.b).c", "a?.b.c"),
+        ("(a?.[0].b)()", "a?.[0].b()"),
+        ("new (a.b().c)()", "new a.b().c()"),
+        ("<p>hello <b>w</b></p>", "<p>hello<b>w</b></p>"),
+        ("<p>hello <b>w</b></p>", "<p>hello\n<b>w</b></p>"),
+        ("<p>{a} {b}</p>", "<p>{a}{b}</p>"),
+        ("<p>{a}{' '}\n{b}</p>", "<p>{a}\n{b}</p>"),
     ],
 )
 def test_a_change_of_meaning_in_a_script_counts(one, other):
@@ -127,6 +136,90 @@ def test_other_languages_ignore_comments_layout_and_trailing_commas():
     assert plain != of("a.rs", 'fn f() { g("a  b", (1,)); }')
     assert plain != of("a.rs", 'fn f() { g("a b", (1)); }')
     assert plain != of("a.rs", '#[inline]\nfn f() { g("a b", (1,)); }')
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "text", "one", "other"),
+    [
+        ("a.py", "f", "f = ['a']\nf += [%s]", "'b'", "'c'"),
+        ("a.py", "f", "f = []\nif a:\n  f.append(%s)", "1", "2"),
+        ("a.py", "f", "f = 0\ng, f = %s", "a", "b"),
+        ("a.py", "f", "%s = 1, 2", "f, g", "g, f"),
+        ("a.py", "A.f", "class A:\n  f = {}\n  f['a'] = %s", "1", "2"),
+        ("a.py", "A.f", "class A:\n f: int\n def __init__(self): self.f = %s", "1", "2"),
+        ("a.js", "f", "export const f = [];\nf.push(%s);", "1", "2"),
+        ("a.rb", "F", "F = []\nF << %s", "1", "2"),
+        ("a.go", "f", "package a\nconst (\na = iota\n%sf\n)", "", "b\n"),
+        ("a.go", "f", "package a\nconst (\n%sf = iota\ng\n)", "", "b = 9\n"),
+        ("a.go", "f", "package a\nconst (\na = %s\nf\n)", "iota", "1 << iota"),
+        ("a.ts", "E.f", "enum E { a, %s f }", "", "b,"),
+        ("a.c", "f", "enum { a = %s, f };", "1", "2"),
+        ("a.cs", "E.f", "enum E { %s f }", "", "a,"),
+        ("a.rs", "E.f", "enum E { %s f }", "", "a,"),
+        ("a.rb", "f", "def f\n a%sb\nend", "\n", " "),
+        ("a.rb", "f", "def f%sa\n b\nend", "\n", " "),
+        ("a.rb", "f", "def f\n a -%sb\nend", "", " "),
+        ("a.go", "f", "package a\nfunc f() { return%sg() }", "\n", " "),
+        ("a.c", "f", "#define f%s(a) -a\n", "", " "),
+        ("a.c", "f", "#define f(a) a +%s+ b\n", "", " "),
+        ("a.c", "f", '#define f "http://a%s b"\n', "", " "),
+        ("a.c", "f", "#define f(a) g(a); /* why */ \\\n h(%s)\n", "1", "2"),
+        (
+            "a.cpp",
+            "f",
+            "#if A\nint f() { return %s; }\n#else\nint f() { return %s; }\n#endif",
+            (1, 2),
+            (2, 1),
+        ),
+    ],
+)
+def test_a_change_counts(path, name, text, one, other):
+    assert of(path, text % one, name) != of(path, text % other, name)
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "text", "one", "other"),
+    [
+        ("a.py", "f", "f = []\ng.f(%s)\ndef h(f): f += %s", (1, 1), (2, 2)),
+        ("a.go", "f", "package a\nconst (\n%sa = iota\nf\n%s)", ("", ""), ("// Why.\n", "g\n")),
+        ("a.go", "f", "package a\nconst (\na = 1\n%sf = 3\n)", "", "b = 2\n"),
+        ("a.ts", "E.f", "enum E { %s a = 4, f }", "", "b,"),
+        ("a.java", "E.f", "enum E { %s f }", "", "a,"),
+        ("a.c", "f", "#define f 10 %s\n", "// a", "// b"),
+        ("a.c", "f", "#define f(a) %s\n", "(a+1)", "(a /* why */ + \\\n 1)"),
+        ("a.go", "f", "package a\nfunc f() { a()%sb() }", "; ", "\n"),
+        ("a.go", "f", "package a\ntype f struct { a A%sb B }", "; ", "\n"),
+        ("a.rb", "f", "def f%s", "; a; if b then c(1) end; end", "\na\nif b\nc 1\nend\nend"),
+        ("a.java", "A.f", "class A { void f(%s) {} void f(%s) {} }", ("", "B b"), ("B b", "")),
+    ],
+)
+def test_what_leaves_the_meaning_alone_does_not_count(path, name, text, one, other):
+    assert of(path, text % one, name) == of(path, text % other, name)
+
+
+@pytest.mark.parametrize("broken", ["x = [1,", "g(a, {", "x = g(1,\n            [2"])
+@pytest.mark.parametrize("place", ["a", "b", "c"])
+def test_an_unclosed_bracket_in_a_method_changes_no_other(broken, place):
+    text = (
+        "class A:\n"
+        "    def a(self):\n        {a}\n\n"
+        '    @cache\n    def b(\n        self,\n    ):\n        """One\ntwo."""\n        {b}\n\n'
+        "    async def c(self):\n        {c}\n\n"
+        "def last():\n    pass\n"
+    )
+    bodies = dict.fromkeys("abc", "return 1")
+    before = fingerprints("a.py", text.format_map(bodies))
+    after = fingerprints("a.py", text.format_map(bodies | {place: broken}))
+    assert before.keys() == after.keys()
+    assert {name for name in before if before[name] != after[name]} == {"", "A", f"A.{place}"}
+
+
+@pytest.mark.parametrize("broken", ["const x = [1,", "g(a,", "if (a) {"])
+@pytest.mark.parametrize("path", ["a.js", "a.ts"])
+def test_an_unclosed_bracket_in_a_script_method_changes_no_other(path, broken):
+    text = "class A {\n  a() {\n    %s\n  }\n\n  b() {\n    return 2;\n  }\n}\n"
+    before, after = fingerprints(path, text % "return 1;"), fingerprints(path, text % broken)
+    assert {name for name in before if before[name] != after[name]} == {"", "A", "A.a"}
 
 
 def test_decorators_and_every_overload_count():

@@ -19,7 +19,7 @@ class Tokeniser:
         # The parent of the node that a rule is given. `Node.parent` searches from the root.
         self.holder: Node | None = None
         self.rules: dict[str, Callable[[Node], Pieces]] = {
-            "preproc_arg": lambda node: syntax.text(node).replace("\\\n", " ").split(),
+            "preproc_arg": lambda node: syntax.text(node).split(),
             "tuple_expression": self.keeping_lone_comma,
             "tuple_type": self.keeping_lone_comma,
         }

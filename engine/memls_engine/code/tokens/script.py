@@ -1,5 +1,7 @@
 """The tokens of JavaScript and TypeScript, the same before and after Prettier."""
 
+import re
+from collections.abc import Iterator
 from html import unescape
 
 from tree_sitter import Node
@@ -15,6 +17,9 @@ _STATEMENT_LISTS = (
 )
 _CONDITIONS = ("if_statement", "while_statement", "do_statement", "switch_statement")
 _SPACES = ('{" "}', "{' '}")
+_CHAINS = ("call_expression", "member_expression", "subscript_expression", "non_null_expression")
+_OPTIONAL = ("?.", "optional_chain")
+_BLANKS = re.compile(r"[ \t\r\n]+")
 _SEPARATORS = (";", ",", "empty_statement")
 
 
@@ -79,7 +84,12 @@ class ScriptTokeniser(GroupingTokeniser):
         if outer.type == "arrow_function":
             return inner.type == "object"
         if outer.type == "new_expression":
-            return inner.type not in ("identifier", "member_expression", "class")
+            has_call = any(link.type == "call_expression" for link in _chain(inner))
+            return has_call or inner.type not in ("identifier", "member_expression", "class")
+        # They end an optional chain: `(a?.b).c` throws where `a?.b.c` gives undefined.
+        continues = outer.type in _CHAINS and operand.start_byte == outer.start_byte
+        if continues and not _is_optional(outer) and any(map(_is_optional, _chain(inner))):
+            return True
         return super().needs_parentheses(outer, operand, inner)
 
     def _statements(self, node: Node) -> Pieces:
@@ -118,12 +128,37 @@ class ScriptTokeniser(GroupingTokeniser):
     def _jsx_element(self, node: Node) -> Pieces:
         """Prettier wraps the text anywhere, and writes `{" "}` for a space at a line's end."""
         pieces: list[Node | str] = []
+        text, start = "", node.start_byte
         for child in children(node):
-            if child.type == "jsx_text":
-                pieces += self.syntax.text(child).split()
-            elif child.end_byte - child.start_byte != 5 or self.syntax.text(child) not in _SPACES:
-                pieces.append(child)
+            if child.type in ("jsx_text", "html_character_reference"):
+                continue
+            text += _rendered(self.syntax.source[start : child.start_byte].decode())
+            start = child.end_byte
+            if start - child.start_byte == 5 and self.syntax.text(child) in _SPACES:
+                text += " "
+            elif child.type != "jsx_expression" or len(children(child)) > 2:  # Else a comment.
+                pieces += ['"' + _BLANKS.sub(" ", text), child] if text else [child]
+                text = ""
         return pieces
+
+
+def _rendered(text: str) -> str:
+    """JSX drops the space at either end of a text if a line break is part of it."""
+    return _BLANKS.sub(
+        lambda run: "" if "\n" in run[0] and (run.start() == 0 or run.end() == len(text)) else " ",
+        text,
+    )
+
+
+def _chain(node: Node) -> Iterator[Node]:
+    """`a.b().c`, `a.b()` and `a.b`."""
+    while node.type in _CHAINS:
+        yield node
+        node = node.children[0]
+
+
+def _is_optional(link: Node) -> bool:
+    return any(child.type in _OPTIONAL for child in link.children)
 
 
 def _number_token(written: str) -> str:

@@ -10,16 +10,18 @@ from memls_engine.index.vocabulary import AliasEntry, alias_entries
 from memls_engine.search.syntax import as_plain_text, parse
 from memls_engine.text.terms import fold, is_unspaced
 
-__all__ = ["AliasEntry", "conflicts", "rounds", "vocabulary"]
+__all__ = ["AliasEntry", "Rewrite", "conflicts", "rounds", "vocabulary"]
 
 MAX_ROUNDS = 3
 
 _GAP = re.compile(r"[\s_-]+")
 
 
-class _Rewrite(NamedTuple):
+class Rewrite(NamedTuple):
     text: str
     used: frozenset[int]  # The entries that led here. Using one again would only go back.
+    plain: str  # The text with only the first name wherever it lists several.
+    others: dict[str, list[str]]  # For each such first name, the rest.
 
 
 class _Side(NamedTuple):
@@ -48,16 +50,16 @@ def conflicts(snapshot: Snapshot) -> list[tuple[AliasEntry, AliasEntry]]:
     return found
 
 
-def rounds(query: str, entries: tuple[AliasEntry, ...]) -> list[str]:
+def rounds(query: str, entries: tuple[AliasEntry, ...]) -> list[Rewrite]:
     """The query, then its rewrites, nearest first."""
-    found = [_Rewrite(query, frozenset())]
+    found = [Rewrite(query, frozenset(), query, {})]
     sides = _sides(entries)
     for rewrite in found:  # Grows as it is read, which is how a chain is followed.
         for following in _rewrites(rewrite, sides):
             is_new = all(_spelling(following.text) != _spelling(known.text) for known in found)
             if is_new and len(found) < MAX_ROUNDS:
                 found.append(following)
-    return [rewrite.text for rewrite in found]
+    return found
 
 
 def _spelling(text: str) -> str:
@@ -75,7 +77,7 @@ def _sides(entries: tuple[AliasEntry, ...]) -> dict[str, list[_Side]]:
     return dict(sorted(sides.items(), key=lambda item: -len(item[0])))
 
 
-def _rewrites(rewrite: _Rewrite, sides: dict[str, list[_Side]]) -> Iterator[_Rewrite]:
+def _rewrites(rewrite: Rewrite, sides: dict[str, list[_Side]]) -> Iterator[Rewrite]:
     """The text with each name's first meaning and then, if a name has more, with the rest."""
     places = _places(rewrite, sides)
     if places:
@@ -84,7 +86,7 @@ def _rewrites(rewrite: _Rewrite, sides: dict[str, list[_Side]]) -> Iterator[_Rew
         yield _replaced(rewrite, {span: choices[1:] or choices for span, choices in places.items()})
 
 
-def _places(rewrite: _Rewrite, sides: dict[str, list[_Side]]) -> dict[tuple[int, int], list[_Side]]:
+def _places(rewrite: Rewrite, sides: dict[str, list[_Side]]) -> dict[tuple[int, int], list[_Side]]:
     if not sides:
         return {}
     spelling, offsets = _spelling_with_offsets(rewrite.text)
@@ -131,13 +133,17 @@ def _is_border(text: str, at: int) -> bool:
     return any(not side.isalnum() or is_unspaced(side) for side in text[at - 1 : at + 1])
 
 
-def _replaced(rewrite: _Rewrite, places: dict[tuple[int, int], list[_Side]]) -> _Rewrite:
-    text = rewrite.text
+def _replaced(rewrite: Rewrite, places: dict[tuple[int, int], list[_Side]]) -> Rewrite:
+    text = plain = rewrite.text
+    others: dict[str, list[str]] = {}
     for (start, end), choices in sorted(places.items(), reverse=True):
-        other = " ".join(dict.fromkeys(side.other for side in choices))
-        text = _glued(_glued(text[:start], other), text[end:])
+        first, *rest = dict.fromkeys(side.other for side in choices)
+        text = _glued(_glued(text[:start], " ".join([first, *rest])), text[end:])
+        plain = _glued(_glued(plain[:start], first), plain[end:])
+        if rest:
+            others[first] = rest
     used = {side.entry for choices in places.values() for side in choices}
-    return _Rewrite(text, rewrite.used | used)
+    return Rewrite(text, rewrite.used | used, plain, others)
 
 
 def _glued(left: str, right: str) -> str:

@@ -1,7 +1,7 @@
 """From a query's text to its terms, each with the forms in which it may be found."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -95,6 +95,23 @@ def read_query(text: str, synonyms: Synonyms, prefix: bool = False) -> Query:
     )
 
 
+def with_alternatives(query: Query, plain: Query, others: Mapping[str, Iterable[str]]) -> Query:
+    """`query` lists several names for one thing, where `plain` has only the key of `others`.
+
+    The result has the terms of `plain`, so a note needs just one of the names to match in full.
+    """
+    forms: dict[Pattern, list[Form]] = {}
+    for first, names in others.items():
+        alike = [form for name in names if compounds(name) for form in _literal_term(name).forms]
+        for term in read_query(first, Synonyms()).terms:
+            forms.setdefault(term.forms[0].pattern, []).extend(alike)
+    terms = [
+        term._replace(forms=(*term.forms, *forms.get(term.forms[0].pattern, ())))
+        for term in plain.terms
+    ]
+    return query._replace(terms=tuple(_distinct(terms)), whole=None)
+
+
 def _content_terms(
     atoms: tuple[Atom, ...], unfinished: Atom | None, synonyms: Synonyms, has_operators: bool
 ) -> list[Term]:
@@ -131,7 +148,8 @@ def _word_terms(word: str, is_open: bool) -> list[Term]:
             elif part not in STOP_WORDS:
                 terms.append(Term(part, (_form(part), *run_together), part))
     if len(phrase_terms(word)) > 1 and (len(terms) > 1 or not is_unspaced(pieces[0][0])):
-        terms.append(_literal_term(word, is_open)._replace(is_bonus=bool(terms)))
+        # One part can't stand for the whole: without its stop word, `MySQL` would be `sql`.
+        terms.append(_literal_term(word, is_open)._replace(is_bonus=len(terms) > 1))
     return terms
 
 

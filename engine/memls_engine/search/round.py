@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 FLOOR_FROM_TERMS = 4
 TAIL = 0.2
 _RARE_IDF = math.log(50)  # A word of one passage in fifty.
+_RARE_IN_A_TITLE = math.log(20)
 _CONTENDER = 0.6
 
 RELATED = 0.3  # The cosine from which a passage is a hit without any of the query's words.
@@ -154,7 +155,9 @@ class Round:
         rarities = self.scorer.rarities
         idf = max((rarities[number].confidence_idf for number in evidence.matches), default=0)
         # One word is enough if it says more than all the others, or is rare and scores well.
-        is_telling = idf >= _RARE_IDF and candidate.score >= _CONTENDER
+        is_named = any(match.where == "strong-exact" for match in evidence.matches.values())
+        is_rare = idf >= (_RARE_IN_A_TITLE if is_named else _RARE_IDF)
+        is_telling = is_rare and candidate.score >= _CONTENDER
         return not is_telling and idf <= self.scorer.total_idf / 2
 
 

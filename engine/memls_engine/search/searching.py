@@ -10,14 +10,14 @@ from memls_engine.index.corpora import Corpus
 from memls_engine.index.nodes import NodeRow, nodes_by_slot
 from memls_engine.index.scope import Scope
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.search.aliases import rounds, vocabulary
+from memls_engine.search.aliases import Rewrite, rounds, vocabulary
 from memls_engine.search.filters import scope_of
 from memls_engine.search.hits import explained_hits, hits
 from memls_engine.search.paging import page
-from memls_engine.search.query import Query, read_query
+from memls_engine.search.query import Query, read_query, with_alternatives
 from memls_engine.search.ranking import Ranking, searched_corpora
 from memls_engine.search.spelling import correct
-from memls_engine.search.synonyms import load_synonyms
+from memls_engine.search.synonyms import Synonyms, load_synonyms
 
 if TYPE_CHECKING:
     from memls_engine.api.explain import ExplainedHit
@@ -72,14 +72,21 @@ def make_plan(snapshot: Snapshot, request: SearchRequest, corrects_spelling: boo
         if corrections:
             query = read_query(text, synonyms, request.prefix)
     rewrites = rounds(query.text, vocabulary(snapshot))[1:]
-    # A rewrite's last word is unfinished only if it is still the one being typed.
-    last_word = query.text.split()[-1:]
-    queries = [query] + [
-        read_query(text, synonyms, request.prefix and text.split()[-1:] == last_word)
-        for text in rewrites
-    ]
+    unfinished = query.text.split()[-1:] if request.prefix else []
+    queries = [query, *(_rewritten(rewrite, synonyms, unfinished) for rewrite in rewrites)]
     meaning, meaning_notices = _meaning(snapshot, corpora if query.terms else [])
     return Plan(queries, scope, meaning, corrections, (*notices, *query.notices, *meaning_notices))
+
+
+def _rewritten(rewrite: Rewrite, synonyms: Synonyms, unfinished: list[str]) -> Query:
+    def read(text: str) -> Query:
+        # The last word is unfinished only if it is still the one being typed.
+        return read_query(text, synonyms, text.split()[-1:] == unfinished)
+
+    query = read(rewrite.text)
+    if rewrite.others:
+        return with_alternatives(query, read(rewrite.plain), rewrite.others)
+    return query
 
 
 def _meaning(snapshot: Snapshot, corpora: list[Corpus]) -> tuple[Meaning | None, tuple[str, ...]]:

@@ -165,3 +165,24 @@ def test_a_lesson_is_preferred_however_many_notes_outscore_its_words(project, le
     replaces = "supersedes: late.md\n" * (lesson != "late.md")
     project.write({lesson: f"---\nkind: lesson\n{replaces}---\nA walrus on the thin ice."})
     assert found(project.workspace(), "walrus")[0] == lesson
+
+
+@pytest.mark.parametrize("name", ["MySQL", "NoSQL"])
+def test_a_name_is_more_than_the_part_that_is_no_stop_word(project, search, name):
+    project.write({"a.md": "# Use PostgreSQL", "b.md": f"We tried {name.lower()}.", "c.md": "Hm."})
+    tried, other = search(name)["hits"]
+    assert (tried["path"], tried["matched"]) == ("b.md", 2)
+    assert (other["matched"], other["terms"], other["tier"]) == (1, 2, "medium")
+
+
+def test_the_floor_spares_a_rare_word_in_a_title(project):
+    project.write({f"{n}.md": f"# Page {n}\nSoup of the day." for n in range(40)})
+    project.write({"a.md": "# About\nAn order service.", "b.md": "# ECONNRESET from pgbouncer"})
+    hits = found(project.workspace(), "getting ECONNRESET in the order service")
+    assert "b.md#econnreset-from-pgbouncer" in hits
+
+
+def test_a_transcript_anchor_is_not_searched(project):
+    anchor = "<!-- session:s1 turn:t1 transcript:/home/dev/.claude/projects/billing/s1.jsonl -->"
+    workspace = project.write({"log.md": f"{anchor}\n- Upgraded Vite."}).workspace()
+    assert (found(workspace, "billing"), found(workspace, "vite")) == ([], ["log.md"])

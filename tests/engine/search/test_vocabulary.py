@@ -135,6 +135,15 @@ def test_only_personal_aliases_follow_the_user(project, tmp_path, home):
     workspace.close()
 
 
+@pytest.mark.parametrize("query", ["payment gateway", "payment gateway AND rollout"])
+def test_each_of_many_aliases_is_worth_a_whole_match(project, search, query):
+    names = ["Hermes", "Mercury", "PayGW", "Till", "cash desk"]
+    project.write({f"alias{n}.md": alias(name, "payment gateway") for n, name in enumerate(names)})
+    project.write({f"note{n}.md": f"# {name} rollout" for n, name in enumerate(names)})
+    hits = [hit for hit in search(query, limit=20)["hits"] if hit["path"].startswith("note")]
+    assert [hit["confidence"] for hit in hits] == [1] * len(names)
+
+
 def test_a_nickname_with_two_meanings_is_a_conflict(project):
     files = {"a.md": alias("Pg", "postgres"), "b.md": alias("pg", "page"), "c.md": alias("x", "y")}
     with project.write(files).workspace().snapshot() as snapshot:

@@ -102,6 +102,34 @@ def test_claude_work_between_prompts_is_one_turn(read):
         assert read(lines, turn=uuid, context=0) == [(uuid, "assistant", work)]
 
 
+def test_only_what_the_user_typed_to_the_assistant_is_a_prompt(read):
+    command = "<command-name>/{}</command-name>\n<command-args>{}</command-args>"
+    lines = [
+        claude("user", "c1", command.format("clear", "")),
+        claude("user", "c2", "<local-command-stdout></local-command-stdout>"),
+        claude("user", "u1", "<div> is off"),
+        claude("user", "s1", "Find the div", isSidechain=True),
+        claude("assistant", "s2", "Found it", isSidechain=True),
+        claude("assistant", "a1", "Use flex."),
+        claude("user", "i1", [{"type": "text", "text": "[Request interrupted by user]"}]),
+        claude("user", "m1", "This session is being continued", isCompactSummary=True),
+        claude("user", "u2", command.format("lint", "src")),
+        claude("user", "m2", "Lint the folder", isMeta=True),
+        claude("assistant", "a2", "Clean."),
+    ]
+    assert read(lines, context=9) == [
+        ("u1", "user", "<div> is off"),
+        ("a1", "assistant", "Use flex."),
+        ("u2", "user", "/lint src"),
+        ("a2", "assistant", "Clean."),
+    ]
+
+
+def test_a_subagents_own_file_is_read(read):
+    lines = [line | {"isSidechain": True} for line in chat(1)]
+    assert [turn[0] for turn in read(lines)] == ["u0", "a0"]
+
+
 def test_older_codex_format(read):
     lines = [
         {"type": "session_meta", "payload": {"id": "s"}},

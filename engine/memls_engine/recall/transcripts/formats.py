@@ -4,6 +4,7 @@ The files are other programs' private formats, so any value may be missing or of
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -12,6 +13,12 @@ from memls_engine.api.transcript import Role
 _TOOL_LINE_CHARS = 200
 _TELLING_INPUTS = ("command", "cmd", "file_path", "path", "pattern", "query", "url", "description")
 _REMINDER_START, _REMINDER_END = "<system-reminder>", "</system-reminder>"
+# What Claude Code writes in the user's name.
+_NOT_TYPED = re.compile(
+    r"\s*(?:<(?:local-command-\w+|bash-(?:input|stdout|stderr)|task-notification)>"
+    r"|\[Request interrupted by user[^\]]*\]\s*$)"
+)
+_COMMAND_PART = re.compile(r"<command-(?:name|args)>([^<]*)")
 
 
 class Message(NamedTuple):
@@ -22,25 +29,51 @@ class Message(NamedTuple):
 
 
 def messages(records: Iterable[tuple[int, dict[str, Any]]]) -> Iterator[Message]:
-    codex = _Codex()
+    claude, codex = _Claude(), _Codex()
     for line, record in records:
         kind = _text(record.get("type")).strip().lower()
         if kind in ("user", "assistant"):
-            yield _claude_message(line, kind, record)
+            yield from claude.read(line, kind, record)
         elif payload := _object(record.get("payload")):
             yield from codex.read(line, kind, payload)
 
 
+class _Claude:
+    def __init__(self) -> None:
+        self._has_main_thread = False  # A subagent's own file is all sidechain.
+        self._command: Message | None = None
+
+    def read(self, line: int, kind: str, record: dict[str, Any]) -> Iterator[Message]:
+        is_sidechain = record.get("isSidechain") is True
+        self._has_main_thread |= not is_sidechain
+        is_injected = record.get("isMeta") is True or record.get("isCompactSummary") is True
+        message = _claude_message(line, kind, record)
+        if is_injected or (is_sidechain and self._has_main_thread) or not message.text:
+            yield _silent(message)
+            return
+        # A slash command is a prompt only if the assistant answers it, which `/clear` is not.
+        if command := self._command:
+            self._command = None
+            yield command if kind == "assistant" else _silent(command)
+        if message.role == "user" and message.text.startswith("<command-"):
+            typed = " ".join(_COMMAND_PART.findall(message.text)).strip()
+            self._command = message._replace(text=typed)
+        else:
+            yield message
+
+
+def _silent(message: Message) -> Message:
+    return message._replace(role="assistant", text="")
+
+
 def _claude_message(line: int, kind: str, record: dict[str, Any]) -> Message:
-    ids = _ids(record.get("uuid"))
-    content = _object(record.get("message")).get("content")
-    if record.get("isMeta") is True:
-        return Message(line, "assistant", "", ids)
-    blocks = _blocks(content)
+    blocks = _blocks(_object(record.get("message")).get("content"))
     # Tool results come in the user's name, but are part of the assistant's work.
     is_prompt = kind == "user" and all(b.get("type") != "tool_result" for b in blocks)
-    text = _without_reminders("\n".join(filter(None, map(_claude_block, blocks))))
-    return Message(line, "user" if is_prompt else "assistant", text.strip(), ids)
+    said = (_without_reminders(_claude_block(block)) for block in blocks)
+    text = "\n".join(s for s in said if s and not (kind == "user" and _NOT_TYPED.match(s)))
+    role: Role = "user" if is_prompt else "assistant"
+    return Message(line, role, text.strip(), _ids(record.get("uuid")))
 
 
 def _claude_block(block: dict[str, Any]) -> str:

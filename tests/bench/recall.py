@@ -47,6 +47,10 @@ class Score(NamedTuple):
     milliseconds: float
 
 
+def top_three(graded):
+    return sorted(graded, key=lambda one: (-one.candidate.score, one.candidate.node.id))[:3]
+
+
 def without_stages():
     """For each stage, the replacement that makes it do nothing."""
     general = Classified("general", ())
@@ -60,7 +64,7 @@ def without_stages():
             noise, "clean", lambda text, *_: noise.Cleaned(pieces(text), noise.Counter())
         ),
         "grading by passage": patch.object(evidence, "FAR", 1),
-        "grading (search's top 3)": patch.object(grading, "best", lambda graded: graded[:3]),
+        "grading (search's top 3)": patch.object(grading, "best", top_three),
         "expansion": patch.object(answer, "EXPANDED", 0),
     }
 

@@ -1,12 +1,20 @@
 """What recall reads besides search results: notes by day and kind, and whole sections."""
 
-import json
+from typing import NamedTuple
 
 from memls_engine.index.nodes import DATE_SQL
 from memls_engine.index.slots import SLOTS_PER_FILE, file_sql, root_sql
 from memls_engine.index.snapshot import Snapshot
 
 _VISIBLE_NOTES = f"notes JOIN files ON files.id = {file_sql('notes.slot')} WHERE {{sees}}"
+
+
+class DatedNote(NamedTuple):
+    root: int
+    path: str
+    kind: str
+    day: str
+    has_own_day: bool  # And not only its file's.
 
 
 def has_notes_between(snapshot: Snapshot, first: str, last: str) -> bool:
@@ -16,23 +24,17 @@ def has_notes_between(snapshot: Snapshot, first: str, last: str) -> bool:
     return snapshot.db.execute(sql, snapshot.viewer.parameters | days).fetchone() is not None
 
 
-def newest_notes(
-    snapshot: Snapshot, kinds: tuple[str, ...], first: str, last: str
-) -> list[tuple[int, str]]:
-    """The root and path of each visible note of these days and, if any are given, these kinds.
-
-    A file's day says little of what it holds, so notes with a day of their own are preferred.
-    """
+def newest_notes(snapshot: Snapshot, first: str, last: str) -> list[DatedNote]:
+    """The visible notes of these days."""
     notes = _VISIBLE_NOTES.format(sees=snapshot.viewer.sees())
     rows = snapshot.db.execute(
-        f"""SELECT notes.slot, files.path, coalesce(notes.created, notes.updated) IS NOT NULL
+        f"""SELECT notes.slot, files.path, notes.kind, {DATE_SQL},
+                coalesce(notes.created, notes.updated) IS NOT NULL
             FROM {notes} AND {DATE_SQL} BETWEEN :first AND :last
-                AND (:kinds = '[]' OR notes.kind IN (SELECT value FROM json_each(:kinds)))
             ORDER BY {DATE_SQL} DESC, files.path""",
-        snapshot.viewer.parameters | {"first": first, "last": last, "kinds": json.dumps(kinds)},
-    ).fetchall()
-    dated = rows if kinds else [row for row in rows if row[2]]
-    return [(slot, path) for slot, path, _ in dated or rows]
+        snapshot.viewer.parameters | {"first": first, "last": last},
+    )
+    return list(map(DatedNote._make, rows))
 
 
 def lead_of(snapshot: Snapshot, root: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from memls_engine.api.recall import NOTHING_FOUND, Memory, TranscriptAnchor
 from memls_engine.graph.flags import note_flags
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.recall import quoting
+from memls_engine.recall import noise, quoting, records
 from memls_engine.recall.grading import Graded
 from memls_engine.recall.transcripts.anchors import anchors_in
 
@@ -22,9 +22,11 @@ def memories(snapshot: Snapshot, best: list[Graded], max_chars: int) -> list[Mem
     while len(cited) > 1 and _room(cited, max_chars) < len(cited) * _LEAST_QUOTE_CHARS:
         cited.pop()
     room = max(_room(cited, max_chars), _LEAST_QUOTE_CHARS)
-    # From the last to the first, so that room that one doesn't need goes to those ahead of it.
-    for place in reversed(range(len(cited))):
-        quote = _quote(best[place], room // (place + 1), may_expand=place < EXPANDED)
+    # The short ones first, then from the last, so that room that one doesn't need goes to others.
+    share = room // max(1, len(cited))
+    places = sorted(range(len(cited)), key=lambda n: (len(best[n].candidate.text) > share, -n))
+    for done, place in enumerate(places):
+        quote = _quote(best[place], room // (len(places) - done), may_expand=place < EXPANDED)
         is_excerpt = quote.is_excerpt or not best[place].candidate.source.is_whole
         cited[place] = replace(cited[place], text=quote.text, is_excerpt=is_excerpt)
         room -= len(quote.text)
@@ -39,9 +41,15 @@ def _quote(graded: Graded, room: int, may_expand: bool) -> quoting.Quote:
     text, pieces = graded.candidate.text, graded.cleaned.pieces
     if may_expand and len((whole := quoting.whole(text, pieces)).text) <= room:
         return whole
+    node, passages = graded.candidate.node, graded.evidence.passages
     # Filling the room with a long section's lesser passages would only bury the best one.
-    wanted = max(_EXCERPT_CHARS, room // 2) if may_expand else _EXCERPT_CHARS
-    return quoting.excerpt(text, pieces, graded.evidence.passages, min(room, wanted))
+    wanted = max(_EXCERPT_CHARS, room // 2 if passages else room) if may_expand else _EXCERPT_CHARS
+    if not passages and noise.is_journal(node.kind, node.path):
+        passages = quoting.latest_first(text, pieces)
+    elif outcome := records.outcome(text, pieces):
+        singly = (range(place, place + 1) for place in outcome)  # The best may overlap it.
+        passages = (*passages[:1], *singly, *(passages[1:] if passages else [range(outcome.start)]))
+    return quoting.excerpt(text, pieces, passages, min(room, wanted))
 
 
 def _cited(snapshot: Snapshot, graded: Graded) -> Memory:
@@ -60,14 +68,14 @@ def _cited(snapshot: Snapshot, graded: Graded) -> Memory:
         flags=note_flags(snapshot, candidate.node),
         quote_line=line,
         replaces=candidate.replaces,
-        transcript=_transcript(snapshot, candidate.text, offset),
+        transcript=_transcript(snapshot, candidate.text, offset if passages else None),
     )
 
 
-def _transcript(snapshot: Snapshot, text: str, offset: int) -> TranscriptAnchor | None:
-    """An anchor stands before what was written from it."""
+def _transcript(snapshot: Snapshot, text: str, offset: int | None) -> TranscriptAnchor | None:
+    """An anchor stands before what was written from it. With no best passage, the last one."""
     anchors = list(anchors_in(text, snapshot.layout))
-    before = [anchor for anchor in anchors if anchor.offset <= offset]
+    before = [anchor for anchor in anchors if offset is None or anchor.offset <= offset]
     return (before or anchors[:1])[-1].follow_up() if anchors else None
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from memls_engine.api.search import SearchRequest
 from memls_engine.index.corpora import NOTES
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.index.statistics import statistics
+from memls_engine.recall import names
 from memls_engine.recall.gathering import Candidate, Match
 from memls_engine.recall.passages import Piece
 from memls_engine.recall.question import Question
@@ -21,6 +23,7 @@ from memls_engine.text.terms import (
     compounds,
     indexed,
     is_unspaced,
+    joined,
     split_identifier,
 )
 
@@ -30,6 +33,9 @@ PASSAGE_CHARS = 400
 SYNONYM = 0.6  # through a synonym,
 FAR = 0.5  # in the section, but outside its best passage,
 SLIGHT = 0.4  # or as a word of asking.
+
+# A code is rare if no more passages have it than this many, or this share.
+_RARE_COUNT, _RARE_SHARE = 5, 0.02
 
 Strengths = dict[int, float]  # By the term's number in a wording, from 0 to 1.
 
@@ -41,6 +47,9 @@ class Evidence(NamedTuple):
     terms: float = 0  # How many words its subject has.
     words: tuple[str, ...] = ()  # Those that were found.
     unknown_names: tuple[str, ...] = ()  # Names in the wording that no note has.
+    missing_names: tuple[str, ...] = ()  # Names that say which one is meant, and that it lacks.
+    is_out_of_context: bool = False  # It has one word, whose neighbour in the wording no note has.
+    title_codes: tuple[str, ...] = ()  # The wording's rare codes and identifiers in its title.
     title_share: float = 0  # How much of the title is other words for one concept of the wording.
     similarity: float | None = None  # The cosine, with meaning search.
     passages: tuple[range, ...] = ()  # Of the section's pieces; the one that says most is first.
@@ -57,12 +66,20 @@ class Wording:
         counted = [pair for pair in zip(query.terms, rarities, strict=True) if not pair[0].is_bonus]
         self.words = [term.word for term, _ in counted]
         self._finder = Finder([term for term, _ in counted])
-        asking, names = question.asking_terms, question.names
+        asking = question.asking_terms
         subject = {word for word in self.words if not asking.issuperset(analyse(word))}
         unknown = {term.word for term, rarity in counted if not any(rarity.counts.values())}
         # The record of a decision may never name what lost.
         subject = subject - (unknown & question.alternatives) or set(self.words)
-        self._unknown_names = tuple(sorted(unknown & names & subject))
+        self._unknown_names = tuple(sorted(unknown & question.names & subject))
+        self._unknown = unknown & subject
+        self._names = question.names - question.alternatives if question.asks_for_a_fact else set()
+        self._neighbours = [
+            (first & subject, second & subject) for first, second in names.neighbours(query.text)
+        ]
+        counts = {t.word: r.counts[1] for t, r in zip(query.terms, rarities, strict=True)}
+        most = max(_RARE_COUNT, _RARE_SHARE * statistics(snapshot, NOTES).passages)
+        self._codes = [code for code in names.codes(query.text) if _count_of(code, counts) <= most]
         # Pairs of characters that no note has mostly straddle two words, and mean nothing.
         doubtful = set(filter(is_unspaced, unknown))
         self._weights = [
@@ -84,16 +101,35 @@ class Wording:
         found = _strongest([labelled, near, far, self._of_words(candidate.inherited)])
         # A word of asking counts only when it is found, and then above and below the line.
         possible = self._weight({**found, **dict.fromkeys(self._subject, 1)})
+        words = tuple(self.words[term] for term in sorted(found))
         return Evidence(
             coverage=self._weight(found) / possible if possible else 0,
             found=self._count(found),
             labelled=self._count(labelled),
             terms=sum(self._subject.values()),
-            words=tuple(self.words[term] for term in sorted(found)),
+            words=words,
             unknown_names=self._unknown_names,
+            missing_names=self._missing_names(set(words)),
+            is_out_of_context=self._count(found) <= 1 and self._has_unknown_neighbour(set(words)),
+            title_codes=tuple(c for c in self._codes if names.has_code(candidate.node.title, c)),
             title_share=self._title_share(candidate.node.title),
             similarity=self._similarity(candidate),
             passages=passages,
+        )
+
+    def _missing_names(self, found: set[str]) -> tuple[str, ...]:
+        """A section with "version" and no "Python" is about the version of something else."""
+        return tuple(
+            " ".join(word for word in self.words if word in name)
+            for name, thing in self._neighbours
+            if name and name <= self._names and not name & found and thing & found
+        )
+
+    def _has_unknown_neighbour(self, found: set[str]) -> bool:
+        return any(
+            one & found and other and other <= self._unknown
+            for pair in self._neighbours
+            for one, other in (pair, pair[::-1])
         )
 
     def _title_share(self, title: str) -> float:
@@ -158,6 +194,12 @@ def wordings(snapshot: Snapshot, question: Question, own_queries: Iterable[str])
 
 def analysed(text: str, pieces: list[Piece]) -> list[str]:
     return [indexed(text[piece.start : piece.end]) for piece in pieces]
+
+
+def _count_of(code: str, counts: dict[str, int]) -> int:
+    """At most how many passages have it: no more than have its rarest part."""
+    parts = split_identifier(code)
+    return min((counts[word] for word in (*parts, joined(parts)) if word in counts), default=0)
 
 
 def _shares_of_a_word(text: str) -> dict[str, float]:

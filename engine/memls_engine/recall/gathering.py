@@ -1,21 +1,18 @@
 """Stage 3: the sections that the queries find, merged, each text once."""
 
 import re
-from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
 from memls_engine.api.search import SearchRequest
 from memls_engine.index.details import note_details
-from memls_engine.index.nodes import NodeRow, nodes_by_slot, section_text, visible_slots
-from memls_engine.index.recalling import lead_of, newest_notes, with_subsections
+from memls_engine.index.nodes import NodeRow, nodes_by_slot, section_text
+from memls_engine.index.recalling import with_subsections
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.recall.question import Question
 from memls_engine.search.aliases import vocabulary
 from memls_engine.search.hits import term_hits
 from memls_engine.search.ranking import Ranked
 from memls_engine.search.searching import make_plan
-from memls_engine.workspace.globs import matcher
 
 HITS_A_QUERY = 20
 MAX_SECTION_CHARS = 50_000  # Of a longer one, only the part that matched is read.
@@ -106,10 +103,19 @@ def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candida
     )
 
 
+def whole_source(snapshot: Snapshot, node: NodeRow) -> Source:
+    """A section with its subsections."""
+    return _bounded(snapshot, node, *with_subsections(snapshot, node.slot, MAX_SECTION_CHARS), 0)
+
+
 def _source(snapshot: Snapshot, node: NodeRow, matched_at: int, by_label: bool) -> Source:
     text, line = section_text(snapshot, node.slot)
     if by_label and len(text) < _STUB_CHARS:
         text, line = with_subsections(snapshot, node.slot, MAX_SECTION_CHARS)
+    return _bounded(snapshot, node, text, line, matched_at)
+
+
+def _bounded(snapshot: Snapshot, node: NodeRow, text: str, line: int, matched_at: int) -> Source:
     if len(text) > MAX_SECTION_CHARS:
         line += text.count("\n", 0, matched_at)
         return Source(text[matched_at : matched_at + MAX_SECTION_CHARS], line, is_whole=False)
@@ -123,17 +129,6 @@ def _source(snapshot: Snapshot, node: NodeRow, matched_at: int, by_label: bool) 
 
 def _is_alias(snapshot: Snapshot, node: NodeRow) -> bool:
     return any(entry.path == node.path for entry in vocabulary(snapshot))
-
-
-def browse(snapshot: Snapshot, question: Question, path: str | None) -> list[Candidate]:
-    """For a question with no subject: the newest notes of the days or the kinds that it names."""
-    first, last = question.period.days if question.period else (str(date.min), str(date.max))
-    notes = newest_notes(snapshot, question.named_kinds, first, last)
-    matches = matcher([path]) if path else None
-    leads = (lead_of(snapshot, root) for root, file in notes if not matches or matches(file))
-    slots = list(islice((s for s in leads if visible_slots(snapshot, [s])), HITS_A_QUERY))
-    nodes = nodes_by_slot(snapshot, slots)
-    return [Candidate(nodes[s], _source(snapshot, nodes[s], 0, True), 1.0) for s in slots]
 
 
 def distinct(candidates: list[Candidate]) -> tuple[list[Candidate], dict[str, str]]:

@@ -86,7 +86,19 @@ def _signs(
             signs["only defines a name"] = _MERE_ALIAS
         if candidate.node.kind in PROFILES[question.intent].kinds:
             signs[f"kind {candidate.node.kind}"] = _FAVOURED_KIND
+        signs |= _overruling(evidence, sum(signs.values()))
     return {reason: value for reason, value in signs.items() if value}
+
+
+def _overruling(evidence: Evidence, fit: float) -> dict[str, float]:
+    """What settles the matter, however many of the other words a section has or lacks."""
+    if evidence.missing_names:
+        most = _GRADE_FROM[RELEVANT - 1]
+        return {f"lacks {', '.join(evidence.missing_names)}": min(0, most - fit)}
+    if evidence.title_codes:  # The rest of a pasted error is mostly paths and frames.
+        least = _GRADE_FROM[RELEVANT] + evidence.coverage
+        return {f"title has {', '.join(evidence.title_codes)}": max(0, least - fit)}
+    return {}
 
 
 def _word_signs(evidence: Evidence, cleaned: Cleaned) -> dict[str, float]:
@@ -94,7 +106,8 @@ def _word_signs(evidence: Evidence, cleaned: Cleaned) -> dict[str, float]:
     over_par = min(found, _ENOUGH_TERMS) - min(2, evidence.terms)
     shortfall = max(0, min(2, evidence.terms - 1) - found)
     length = sum(piece.end - piece.start for piece in cleaned.pieces)
-    is_mere_mention = evidence.terms <= 1 and not evidence.labelled and length > _SHORT_CHARS
+    is_in_passing = evidence.terms <= 1 and length > _SHORT_CHARS
+    is_mere_mention = not evidence.labelled and (is_in_passing or evidence.is_out_of_context)
     return {
         f"has {', '.join(evidence.words)}": evidence.coverage,
         "in title or tags": _IN_LABELS * evidence.labelled / evidence.terms,

@@ -38,7 +38,8 @@ PROFILES: dict[Intent, Profile] = {
     ),
     "event": Profile(
         r"when (?:did|was|were)|what (?:did (?:i|we) (?:do|work on)|(?:was|got) done)"
-        r"|happen(?:ed)?|last time|recently|lately|timeline|what changed|什么时候|发生",
+        r"|happen(?:ed)?|last (?:time|session)|(?:leave|left) off|recently|lately"
+        r"|timeline|what changed|什么时候|发生",
         ("event",),
         "done finished happened",
     ),

@@ -8,14 +8,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from memls_engine.recall.chatter import Noise, is_output, noise_of, split_label
-from memls_engine.recall.passages import Piece, pieces
+from memls_engine.recall.passages import Piece, heading_level, pieces
 
 # Notes that somebody wrote on purpose. An error message in a lesson is what finds it.
 _DELIBERATE_KINDS = ("decision", "preference", "lesson", "fact", "how-to")
 _DAILY_FILE = re.compile(r"\d{4}[-_/]?\d\d[-_/]?\d\d\.\w+$")
 _LINK_ITEM = re.compile(r"[ \t]*[-*+] \[[^\n]{1,300}\](?:\([^\s]{1,300}\))?")
 _CONTENTS_FROM_LINKS = 8
-_HEADING = re.compile(r"#{1,6}(?= )")
 _TEXT_LEVEL = 7
 
 
@@ -28,19 +27,29 @@ def clean(text: str, kind: str, path: str) -> Cleaned:
     said = {piece: text[piece.start : piece.end].strip() for piece in pieces(text)}
     noise = _markup(said)
     if kind not in _DELIBERATE_KINDS:
-        is_journal = kind == "event" or bool(_DAILY_FILE.search(path))
-        noise |= _activity({p: words for p, words in said.items() if p not in noise}, is_journal)
+        rest = {p: words for p, words in said.items() if not (p in noise or heading_level(text, p))}
+        noise |= _activity(rest, is_journal(kind, path))
     kept = [piece for piece in said if piece not in noise]
-    return Cleaned(_without_empty_headings(kept, said) if noise else kept, Counter(noise.values()))
+    return Cleaned(without_empty_headings(text, kept) if noise else kept, Counter(noise.values()))
 
 
-def _without_empty_headings(kept: list[Piece], said: dict[Piece, str]) -> list[Piece]:
+def is_journal(kind: str, path: str) -> bool:
+    return kind not in _DELIBERATE_KINDS and (kind == "event" or bool(_DAILY_FILE.search(path)))
+
+
+def only(text: str, cleaned: Cleaned, wanted: re.Pattern[str]) -> Cleaned:
+    """The paragraphs and list items that match, under their headings."""
+    blocks = {p.block for p in cleaned.pieces if wanted.search(text, p.start, p.end)}
+    kept = [p for p in cleaned.pieces if p.block in blocks or heading_level(text, p)]
+    return cleaned._replace(pieces=without_empty_headings(text, kept))
+
+
+def without_empty_headings(text: str, kept: list[Piece]) -> list[Piece]:
     backwards = []
     below = 0  # The level of what follows: a heading needs something deeper.
     for piece in reversed(kept):
-        heading = _HEADING.match(said[piece])
-        level = heading.end() if heading else _TEXT_LEVEL
-        if not heading or level < below:
+        level = heading_level(text, piece) or _TEXT_LEVEL
+        if level == _TEXT_LEVEL or level < below:
             backwards.append(piece)
             below = level
     return backwards[::-1]
@@ -56,13 +65,13 @@ def _markup(said: dict[Piece, str]) -> dict[Piece, Noise]:
     return noise
 
 
-def _activity(said: dict[Piece, str], is_journal: bool) -> dict[Piece, Noise]:
-    prose = {p: words for p, words in said.items() if not (p.is_code or _HEADING.match(words))}
-    noise = {p: sort for p, words in prose.items() if (sort := noise_of(words, is_journal))}
-    if not is_journal and _reads_as_a_journal(noise, len(prose)):
-        return _activity(said, is_journal=True)
+def _activity(said: dict[Piece, str], in_journal: bool) -> dict[Piece, Noise]:
+    prose = {p: words for p, words in said.items() if not p.is_code}
+    noise = {p: sort for p, words in prose.items() if (sort := noise_of(words, in_journal))}
+    if not in_journal and _reads_as_a_journal(noise, len(prose)):
+        return _activity(said, in_journal=True)
     # In a guide, pasted output is an example. It is noise in a journal, or with nothing around it.
-    if is_journal or len(noise) == len(prose):
+    if in_journal or len(noise) == len(prose):
         output = [piece for piece, words in said.items() if piece.is_code and is_output(words)]
         noise.update(dict.fromkeys(output, "log"))
     # "Ana: Hi!" stays where Ana goes on to say something, or the quote would lose its speaker.

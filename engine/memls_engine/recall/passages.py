@@ -8,6 +8,7 @@ MAX_PIECE_CHARS = 600
 
 _FENCE = re.compile(r"[ \t>]*(`{3,}(?=[^`]*$)|~{3,})")
 _ITEM = re.compile(r"[ \t]*(?:[-*+$] |#{1,6} |\d{1,9}[.)] |\||<!--|\[?\d\d[\d:-]+|[\w ]{1,24}: )")
+_HEADING = re.compile(r"#{1,6}(?= )")
 _SENTENCE_END = re.compile(r"(?<=[^\s\d][.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?![a-z])|(?<=[。！？])")
 
 
@@ -24,6 +25,12 @@ def pieces(text: str) -> list[Piece]:
         for sentence in [(start, end)] if is_code else _sentences(text, start, end):
             found += [Piece(*part, number, is_code) for part in _bounded(text, *sentence)]
     return [piece for piece in found if not text[piece.start : piece.end].isspace()]
+
+
+def heading_level(text: str, piece: Piece) -> int:
+    """Zero for a piece that is no heading."""
+    marks = _HEADING.match(text, piece.start, piece.end)
+    return len(marks[0]) if marks else 0
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int, bool]]:

@@ -26,6 +26,7 @@ class Period(NamedTuple):
     first: date
     last: date
     words: str  # As the question has them.
+    is_relative: bool  # Counted from today, so the same words in a note mean other days.
 
     @property
     def days(self) -> tuple[str, str]:
@@ -48,8 +49,9 @@ def find_period(question: str, today: date, has_notes: Callable[[Period], bool])
             given = {name: value.lower() for name, value in found.groupdict().items() if value}
             since = re.search(r"\bsince $", question[: found.start()], re.IGNORECASE)
             is_open = since or found[0].lower().startswith("since")
+            is_relative = read is not _calendar
             periods = [
-                Period(first, max(last, today) if is_open else last, found[0])
+                Period(first, max(last, today) if is_open else last, found[0], is_relative)
                 for first, last in read(given, today)
             ]
             if periods:

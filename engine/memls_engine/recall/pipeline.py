@@ -7,7 +7,7 @@ from memls_engine.api.recall import RecallRequest, RecallResult
 from memls_engine.api.search import SearchRequest
 from memls_engine.index.recalling import has_notes_between
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.recall import answer, gathering, grading, noise
+from memls_engine.recall import answer, gathering, grading, listing, noise, records
 from memls_engine.recall.evidence import wordings
 from memls_engine.recall.intent import classify
 from memls_engine.recall.periods import Period, find_period
@@ -25,7 +25,7 @@ def recall(snapshot: Snapshot, request: RecallRequest) -> RecallResult:
     is_listing = not own_queries and question.asks_for_a_list
     notices: tuple[str, ...] = ()
     if is_listing:
-        found = gathering.browse(snapshot, question, request.path)
+        found = listing.browse(snapshot, question, request.path)
     else:
         found, notices = _search(snapshot, question, own_queries, request.path)
     candidates, copies = gathering.distinct(found)
@@ -33,6 +33,8 @@ def recall(snapshot: Snapshot, request: RecallRequest) -> RecallResult:
 
     cleaned = [(one, noise.clean(one.text, one.node.kind, one.node.path)) for one in candidates]
     trace.noise(cleaned)
+    if is_listing:
+        cleaned = [(one, listing.narrowed(one, rest, question)) for one, rest in cleaned]
     cleaned = [(one, rest) for one, rest in cleaned if rest.pieces]
 
     if is_listing:
@@ -40,6 +42,7 @@ def recall(snapshot: Snapshot, request: RecallRequest) -> RecallResult:
     else:
         asked = wordings(snapshot, question, own_queries)
         graded = grading.grade_all(snapshot, cleaned, question, asked)
+        graded = records.widened(snapshot, graded, asked)
     best = grading.best(graded)
     trace.grades(graded, best)
 
@@ -60,8 +63,11 @@ def _understand(snapshot: Snapshot, text: str, trace: Trace) -> Question:
     period = find_period(text, date.fromtimestamp(snapshot.viewer.now), has_notes)
     classified = classify(text, period.words if period else None)
     trace.intent(classified, period)
+    question = read_question(text, classified.intent, period)
+    if not period or has_notes(period) or (period.is_relative and question.asks_for_a_list):
+        return question
     # With no note of those days, the date is only words, which a note may still have in its text.
-    return read_question(text, classified.intent, period if period and has_notes(period) else None)
+    return read_question(text, classified.intent, None)
 
 
 def _search(

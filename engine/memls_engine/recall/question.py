@@ -1,7 +1,7 @@
 """Stage 2: a question as three queries, and the words that a memory must have to answer it."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memls_engine.api.recall import Intent
 from memls_engine.recall.intent import PROFILES
@@ -35,11 +35,42 @@ _ASKING = frozenset(
     )
 )
 
+# Words that narrow nothing when they are all the subject there is: beside a time, as in "what
+# changed lately?", or beside a kind, as in "our coding conventions".
+_EVERYTHING = "code codebase here important key list main project repo repository show summary team"
+_ANY_ACTIVITY = frozenset(
+    analyse(
+        f"""{_EVERYTHING} accomplish achieve activity change discuss finish new news progress ship
+        stuff summarise summarize talk task up update"""
+    )
+)
+_ANY_TOPIC = frozenset(
+    analyse(f"{_EVERYTHING} architectural design follow general standard style technical")
+)
+
+Recency = Literal["last", "recent"]  # The latest sitting, or the latest few.
+
+_RECENCY: dict[Recency, re.Pattern[str]] = {
+    "last": re.compile(
+        r"\b(?:(?:last|latest|previous|most recent) (?:session|conversation|chat|time|thing)"
+        r"|(?:leave|left) off|where (?:were we|was i|did (?:we|i) stop)|most recently"
+        r"|(?:(?<=do )|(?<=on ))last$)\b",
+        re.IGNORECASE,
+    ),
+    "recent": re.compile(
+        r"\b(?:(?:recent|(?:last|past) few) (?:sessions|conversations)|recent(?:ly)?|lately|latest"
+        r"|so far|catch (?:me|us) up|what(?:'s| is) new"
+        r"|(?:been|(?:are|were) we|(?:am|was) i) (?:working on|doing))\b",
+        re.IGNORECASE,
+    ),
+}
+
+_INTERROGATIVE = re.compile(r"(?:what|which|who|where|when|how (?:many|much|long|often))\b", re.I)
 _ALTERNATIVE = re.compile(r"\b(?:over|instead of|rather than|vs\.?|versus|and not) (\S+)")
 
 _KIND_NAMES = {
     "decision": r"decisions?|decided?",
-    "preference": r"preferences?|prefer|conventions?",
+    "preference": r"preferences?|prefer|conventions?|guidelines|cod(?:e|ing) (?:style|standards)",
     "lesson": r"lessons?|learn(?:ed|t)?|gotchas?|pitfalls?",
 }
 
@@ -47,9 +78,16 @@ _KIND_NAMES = {
 class Question(NamedTuple):
     intent: Intent
     period: Period | None
+    text: str
     statement: str
     asking_terms: frozenset[str]  # Those of `statement` that an answer need not have.
     subject: tuple[str, ...]  # The other words, as typed.
+    recency: Recency | None  # Only for a question with no subject and no period.
+
+    @property
+    def asks_for_a_fact(self) -> bool:
+        """Unlike a task or a problem, whose names may be only its setting."""
+        return bool(_INTERROGATIVE.match(self.text))
 
     @property
     def named_kinds(self) -> tuple[str, ...]:
@@ -58,9 +96,13 @@ class Question(NamedTuple):
         return tuple(k for k, name in _KIND_NAMES.items() if re.search(rf"\b(?:{name})\b", words))
 
     @property
+    def is_about_a_time(self) -> bool:
+        return bool(self.period or self.recency)
+
+    @property
     def asks_for_a_list(self) -> bool:
         """As "what happened last week?" does: it names days or kinds, and no subject."""
-        return not self.subject and bool(self.period or self.named_kinds)
+        return not self.subject and (self.is_about_a_time or bool(self.named_kinds))
 
     @property
     def names(self) -> frozenset[str]:
@@ -68,7 +110,7 @@ class Question(NamedTuple):
         capitalised = [word for word in self.subject if word != word.lower()]
         # The first word has its capital for another reason, and so has every word of a headline.
         is_headline = len(capitalised) == len(self.subject) > 1
-        named = (word for word in capitalised if not self.statement.startswith(word))
+        named = (word for word in capitalised if not self.text.startswith(word))
         return frozenset(() if is_headline else split_identifier(" ".join(named)))
 
     @property
@@ -90,9 +132,29 @@ def read_question(text: str, intent: Intent, period: Period | None) -> Question:
     opening = _OPENING.match(plain)
     statement = plain[opening.end() if opening else 0 :].strip(" ?!.？") or plain.strip()
     asking = _ASKING.union(analyse(period.words if period else ""))
+    question = Question(intent, period, plain, statement, asking, (), None)
+
+    recency, rest = _recency(plain.strip(" ?!.？"))
+    as_list = question._replace(recency=None if period else recency)
+    vague = asking.union(
+        _ANY_ACTIVITY if as_list.is_about_a_time else (), _ANY_TOPIC if as_list.named_kinds else ()
+    )
+    if as_list.asks_for_a_list and not _subject(_OPENING.sub("", rest, 1), vague):
+        return as_list
+    return question._replace(subject=_subject(statement, asking))
+
+
+def _recency(text: str) -> tuple[Recency | None, str]:
+    """How far back a question without a date looks, and the rest of its words."""
+    found = next((name for name, words in _RECENCY.items() if words.search(text)), None)
+    for words in _RECENCY.values():
+        text = words.sub("", text)
+    return found, text
+
+
+def _subject(statement: str, asking: frozenset[str]) -> tuple[str, ...]:
     words = (word.strip(",;:?!.'`").removesuffix("'s") for word in statement.split())
-    subject = tuple(dict.fromkeys(word for word in words if _says_something(word, asking)))
-    return Question(intent, period, statement, asking, subject)
+    return tuple(dict.fromkeys(word for word in words if _says_something(word, asking)))
 
 
 def _says_something(word: str, asking: frozenset[str]) -> bool:

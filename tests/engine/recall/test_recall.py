@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memls_engine.recall.quoting import GAP
 from tests.support import ask
 
 NOTHING = "No relevant memories found."
@@ -211,6 +210,144 @@ def test_a_day_is_recalled_with_all_of_its_sessions(project, recall):
     assert "Shipped search" in summary
 
 
+@pytest.fixture
+def logs(project):
+    """Two days of work, and older notes that have the words by which one asks about them."""
+    old, new = (f"log/{days_ago(days)}.md" for days in (12, 9))
+    project.write(
+        {
+            old: "## 09:00\n- Moved the exporter\n- We agreed to retire the fax line\n",
+            new: "## 10:00\n- Shipped gift cards\n",
+            "session.md": note("A session can last a week. Leave it off.", created=days_ago(90)),
+            "code.md": note("The exit code changed yesterday.", created=days_ago(80)),
+            "plan.md": note("The audit.", created=days_ago(-30)),
+        }
+    )
+    return old, new
+
+
+def test_a_question_about_recent_work_lists_the_newest_notes(recall, logs):
+    old, new = logs
+    for question in ("what changed recently?", "What have we been working on?", "catch me up"):
+        assert paths(recall(question))[:2] == [new, old], question
+    for question in (
+        "what did we do in the last session?",
+        "What was the last thing we worked on?",
+        "where did we leave off?",
+        "what did I do last?",
+    ):
+        assert paths(recall(question)) == [new], question
+    assert paths(recall("did we move the exporter recently?")) == [old]
+
+
+def test_days_without_notes_are_not_looked_for_as_words(recall, logs):
+    assert paths(recall("what did we do yesterday?")) == []
+    assert paths(recall("what happened this week?")) == []
+
+
+def test_the_decisions_of_some_days_include_those_in_a_log(project, recall, logs):
+    project.write({"adr.md": note("Use Kafka.", kind="decision", created=days_ago(13))})
+    for question in ("what did we decide in the past 20 days?", "any recent decisions?"):
+        texts = [memory["text"] for memory in recall(question)["memories"]]
+        assert texts == ["## 09:00\n\n…\n\n- We agreed to retire the fax line", "Use Kafka."]
+
+
+def test_a_vague_word_beside_a_kind_is_no_subject(project, recall, logs):
+    project.write(
+        {
+            "tabs.md": note("Indent with tabs.", kind="preference"),
+            "dates.md": note("Dates are in UTC.", kind="preference"),
+            "guide.md": "# Guide\n\nWelcome.\n\n## Coding conventions\n\nShort functions.\n",
+        }
+    )
+    assert paths(recall("what are our coding conventions?")) == ["guide.md", "dates.md", "tabs.md"]
+    assert paths(recall("what are our date conventions?")) == ["dates.md"]
+
+
+def test_a_long_day_fills_the_room_with_its_latest_entries(project, recall):
+    entries = (
+        f"### {hour}:00\n<!-- session:s turn:t{hour} transcript:/s.jsonl -->\n"
+        f"- Fixed loader {hour}, which read its defaults before the environment.\n"
+        for hour in range(10, 24)
+    )
+    project.write({f"log/{days_ago(2)}.md": "".join(entries), f"log/{days_ago(1)}.md": "Fixed it."})
+    result = recall("what happened in the past 3 days?", maxChars=1_000)
+    day = result["memories"][1]
+    assert 850 < len(result["summary"]) <= 1_000
+    assert day["text"].startswith("…\n\n### ")
+    assert day["text"].count("…") == 1
+    assert "\n### 23:00\n- Fixed loader 23," in day["text"]
+    assert day["transcript"]["turn"] == "t23"
+
+
+@pytest.mark.parametrize(
+    ("code", "question"),
+    [
+        ("EMFILE", "EMFILE in the settlement worker"),
+        ("EMFILE", "Error: EMFILE at FSReqCallback.oncomplete (node:fs:188:23)"),
+        ("RecursionError", "RecursionError: maximum depth exceeded while calling a Python object"),
+        ("TS2589", "error TS2589: Type instantiation is excessively deep"),
+    ],
+)
+def test_a_rare_code_in_a_title_is_enough(project, recall, code, question):
+    lesson = note("Raise the cap.", title=f"{code} from the bundler", kind="lesson")
+    project.write(STORE).write({"lesson.md": lesson})
+    assert "lesson.md" in paths(recall(question))
+
+
+def test_a_code_that_many_titles_have_is_not(project, recall):
+    project.write({f"{n}.md": f"# JSON tip {n}\n\nNumber {n}." for n in range(8)})
+    assert paths(recall("stream JSON from a socket without buffering")) == []
+
+
+def test_a_note_about_another_thing_of_the_same_sort_is_no_answer(project, recall):
+    project.write(STORE).write(
+        {
+            "quota.md": "# Upload size limit\n\nTen megabytes.",
+            "chat.md": "Alerts go to Slack.",
+            "ruby.md": "# Ruby version\n\nWe are on 3.3. Archive the old one.",
+        }
+    )
+    assert paths(recall("what is the Slack upload size limit?")) == []
+    assert paths(recall("which Java version do we use?")) == []
+    assert paths(recall("how are receipts archived?")) == []
+    assert paths(recall("which Ruby version do we use?")) == ["ruby.md"]
+    assert paths(recall("I'm raising the Slack upload size limit")) == ["quota.md"]
+
+
+RECORD = """# Send mail through a relay
+
+## Status
+
+Accepted
+
+## Context
+
+We looked at Postfix. {more}
+
+## Decision
+
+A hosted relay, because nobody can watch a queue.
+"""
+
+
+@pytest.mark.parametrize("more", ["", "\n\nThere is more to say of it." * 400])
+def test_a_part_of_a_record_comes_with_its_decision_and_name(project, recall, more):
+    project.write({"doc/adr/0001-mail.md": RECORD.format(more=more)})
+    [memory] = recall("why not Postfix?")["memories"]
+    assert memory["title"] == "Send mail through a relay"
+    assert "We looked at Postfix." in memory["text"]
+    assert "because nobody can watch a queue" in memory["text"]
+
+
+def test_a_file_of_several_records_gives_only_the_one(project, recall):
+    one = RECORD.format(more="").replace("# ", "## ")
+    project.write({"all.md": note(f"# Decisions\n\n{one}\n## Fonts\n\nSerif.", kind="decision")})
+    [memory] = recall("why not Postfix?")["memories"]
+    assert memory["title"] == "Send mail through a relay"
+    assert memory["text"].endswith("watch a queue.")
+
+
 def test_a_date_that_no_note_is_dated_may_be_in_a_notes_text(project, recall):
     project.write(
         {"a.md": "The March 2019 outage was DNS.", "b.md": "The June 2020 outage was us."}
@@ -298,6 +435,6 @@ def test_any_question_gets_only_quotes_within_the_limit(project):
         assert set(grades) <= {4, 5}
         for memory in result["memories"]:
             source = (project.root / memory["path"]).read_text(encoding="utf-8")
-            assert all(passage in source for passage in memory["text"].split(GAP))
+            assert all(line in source for line in memory["text"].split("\n") if line != "…")
 
     check()

@@ -195,4 +195,4 @@ def test_an_excerpt_fits_and_is_quoted(text, room, data):
         starts = data.draw(st.lists(st.integers(0, len(found) - 1), unique=True))
         quote = quoting.excerpt(text, found, tuple(range(s, s + 1) for s in starts), room)
         assert 0 < len(quote.text) <= room
-        assert all(passage in text for passage in quote.text.split(quoting.GAP))
+        assert all(line in text for line in quote.text.split("\n") if line != "…")

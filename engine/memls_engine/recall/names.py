@@ -1,0 +1,35 @@
+"""The words by which a question singles out one thing: error codes, identifiers and products."""
+
+import re
+from itertools import pairwise
+
+from memls_engine.text.terms import split_identifier
+
+_TOKEN = re.compile(r"[A-Za-z]+-[0-9]{3,}|\w+", re.ASCII)
+# `ECONNRESET`, `max_wal_size`, `chargeCard`, `TypeError`, `CrashLoopBackOff`, `TS2345`; but not
+# `API` or `GitHub`, which say only what field a question is in.
+_CODE = re.compile(
+    r"[A-Z]{4}|[^_]+_+[^_]|[a-z]{2,}[A-Z][a-z]|\w+(?:Error|Exception)$|(?:[A-Z][a-z]+){3}"
+    r"|[A-Za-z]+-?[0-9]{3}"
+)
+
+Parts = frozenset[str]  # Of one word, folded.
+
+
+def codes(text: str) -> list[str]:
+    """The error codes and identifiers, as written. A text all in capitals marks none."""
+    is_shouted = text.isupper() and " " in text
+    return [] if is_shouted else [token for token in _TOKEN.findall(text) if _CODE.match(token)]
+
+
+def has_code(text: str, code: str) -> bool:
+    return code.lower() in _TOKEN.findall(text.lower())
+
+
+def neighbours(text: str) -> list[tuple[Parts, Parts]]:
+    """Each two words that only a space parts, as in "Python version"."""
+    return [
+        (frozenset(split_identifier(first)), frozenset(split_identifier(second)))
+        for first, second in pairwise(text.split())
+        if first.isalnum() and second[0].isalpha()
+    ]

@@ -1,0 +1,72 @@
+"""Stage 6 for a record: its "Status" or "Context" says little without the other parts."""
+
+import re
+
+from memls_engine.index.nodes import NodeRow, nodes_by_slot, visible_slots
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.recall import noise
+from memls_engine.recall.evidence import Wording, analysed
+from memls_engine.recall.gathering import whole_source
+from memls_engine.recall.grading import RELEVANT, Graded
+from memls_engine.recall.passages import Piece, heading_level
+
+_RECORD_KINDS = ("decision", "lesson")
+_OUTCOME = r"decision(?: outcome)?|outcome|(?:the )?(?:fix|solution)|resolution"
+_OUTCOME_HEADING = re.compile(rf"#+ [\d. ]*(?:{_OUTCOME}):?", re.IGNORECASE)
+_PART = re.compile(
+    rf"[\d. ]*(?:{_OUTCOME}|status|context(?: and problem statement)?|background|decision drivers"
+    r"|(?:considered )?(?:options|alternatives)(?: considered)?|pros and cons(?: of the options)?"
+    r"|rationale|(?:positive |negative )?consequences"
+    r"|(?:the )?problem|symptoms?|(?:root )?cause):?",
+    re.IGNORECASE,
+)
+_OUTCOME_CHARS = 600
+
+
+def widened(snapshot: Snapshot, graded: list[Graded], wordings: list[Wording]) -> list[Graded]:
+    """Each relevant part gives way to its record, which takes the grade of its best part."""
+    by_node: dict[int, Graded] = {}
+    for one in sorted(graded, key=lambda one: one.order):
+        is_wanted = one.relevance >= RELEVANT and one.candidate.node.kind in _RECORD_KINDS
+        record = _record_of(snapshot, one.candidate.node) if is_wanted else None
+        wide = _as_record(snapshot, one, record, wordings) if record else one
+        by_node.setdefault(wide.candidate.node.slot, wide)
+    return list(by_node.values())
+
+
+def outcome(text: str, pieces: list[Piece]) -> range:
+    """The pieces that open a record's "Decision" or "Fix", if it has one."""
+    for first, heading in enumerate(pieces):
+        if _OUTCOME_HEADING.fullmatch(text, heading.start, heading.end):
+            stop = first + 1
+            while (
+                stop < len(pieces)
+                and pieces[stop].start - heading.end < _OUTCOME_CHARS
+                and not heading_level(text, pieces[stop])
+            ):
+                stop += 1
+            return range(first, stop)
+    return range(0)
+
+
+def _record_of(snapshot: Snapshot, node: NodeRow) -> NodeRow | None:
+    """What stands above the outermost part, since one file may hold many records."""
+    record = None
+    while node.parent is not None:
+        parent = nodes_by_slot(snapshot, [node.parent])[node.parent]
+        if _PART.fullmatch(node.title):
+            record = parent
+        node = parent
+    return record if record and visible_slots(snapshot, [record.slot]) else None
+
+
+def _as_record(
+    snapshot: Snapshot, part: Graded, record: NodeRow, wordings: list[Wording]
+) -> Graded:
+    whole = part.candidate._replace(node=record, source=whole_source(snapshot, record))
+    if not whole.covers(part.candidate):
+        return part
+    cleaned = noise.clean(whole.text, record.kind, record.path)
+    terms = analysed(whole.text, cleaned.pieces)
+    weighed = (wording.weigh(whole, cleaned.pieces, terms) for wording in wordings)
+    return Graded(whole, cleaned, max(weighed, key=lambda found: found.coverage), part.signs)

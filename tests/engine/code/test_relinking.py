@@ -35,6 +35,13 @@ VERSIONS = {
     "tsconfig.json": ['{"extends": "./tsconfig.base.json"}', "{}"],
     "tsconfig.base.json": ['{"compilerOptions": {"paths": {"@/*": ["./lib/*"]}}}', "{"],
     "lib/package.json": ['{"name": "kit"}', '{"name": "kit", "main": "other.js"}'],
+    "package.json": [
+        '{"dependencies": {"kit": "^2.0.0"}}',
+        '{"dependencies": {"kit": "^2.0.0"}, "workspaces": ["lib"]}',
+        '{"dependencies": {"kit": "npm:other"}}',
+    ],
+    "pnpm-workspace.yaml": ["packages: [lib]", "packages: [other]"],
+    "setup.cfg": ["[options]\npackage_dir = =pkg", "[options]\ninstall_requires = pkg"],
     "app.py": [
         "import pkg\npkg.tools.pad()",
         "from pkg import *\npad()",

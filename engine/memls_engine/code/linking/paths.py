@@ -4,6 +4,8 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
+from memls_engine.workspace.file_types import is_test
+
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
@@ -20,6 +22,14 @@ def folders_upward(folder: str) -> Iterator[str]:
         yield folder
         folder = folder_of(folder)
     yield ""
+
+
+def is_test_data(project: str, importing: str) -> bool:
+    """Whether a project lies in a folder of tests that the folder `importing` is outside of."""
+    if not is_test(f"{project}/"):
+        return False
+    shared = posixpath.commonpath([project, importing])
+    return is_test(f"{folder_of(project).removeprefix(shared)}/")
 
 
 def setting(settings: object, *keys: str) -> Any:

@@ -1,11 +1,10 @@
 """Which file a Python import means."""
 
 import sys
-import tomllib
-from collections.abc import Iterator
-from functools import lru_cache
+from typing import NamedTuple
 
-from memls_engine.code.linking.paths import folder_of, folders_upward, joined, setting, strings
+from memls_engine.code.linking.paths import folder_of, folders_upward, is_test_data, joined
+from memls_engine.code.linking.python_projects import all_projects, normalised, project_at
 from memls_engine.code.linking.sources import Sources
 from memls_engine.code.linking.values import NO_MODULE, Kind, Value
 
@@ -38,8 +37,23 @@ def module_at(sources: Sources, stem: str) -> Value | None:
 def submodule(sources: Sources, package: Value, name: str) -> Value | None:
     if package.path and package.key == package.path:
         return None
-    stem = joined(package.key, name)
-    return module_at(sources, stem) or _namespace_at(sources, stem)
+    return _among(sources, (package, *package.arguments), name)
+
+
+def _among(sources: Sources, parts: tuple[Value, ...], name: str) -> Value | None:
+    """A module in any part of a package. The last part of a namespace may be an installed one."""
+    stems = [joined(part.key, name) for part in parts if part.kind is Kind.MODULE]
+    if found := next(filter(None, (module_at(sources, stem) for stem in stems)), None):
+        return found
+    inner = [_namespace_at(sources, stem) for stem in stems]
+    if (last := parts[-1]).kind is Kind.EXTERNAL:
+        inner.append(last._replace(key=f"{last.key}.{name}".lstrip(".")))
+    return _merged(inner)
+
+
+def _merged(parts: list[Value | None]) -> Value | None:
+    found = tuple(filter(None, parts))
+    return found[0]._replace(arguments=found[1:]) if found else None
 
 
 def _namespace_at(sources: Sources, stem: str) -> Value | None:
@@ -48,21 +62,15 @@ def _namespace_at(sources: Sources, stem: str) -> Value | None:
 
 
 def _absolute(sources: Sources, folder: str, name: str) -> Value:
-    top = name.partition(".")[0]
-    if top in sys.stdlib_module_names:  # Only a script's own folder comes before the library.
-        roots = [] if _is_package(sources, folder) else [folder]
-    else:
-        roots = sources.remember(("roots", folder), lambda: _roots(sources, folder))
+    top, path = name.partition(".")[0], name.replace(".", "/")
+    roots, namespace_roots = _roots_for(sources, folder, top)
     for root in roots:
-        if found := module_at(sources, joined(root, name.replace(".", "/"))):
+        if found := module_at(sources, joined(root, path)):
             return found
         if (package := module_at(sources, joined(root, top))) and package.key != package.path:
-            return _namespace_at(sources, joined(root, name.replace(".", "/"))) or NO_MODULE
-    if top not in sys.stdlib_module_names:
-        for root in roots:
-            if found := _namespace_at(sources, joined(root, name.replace(".", "/"))):
-                return found
-    return _external(name)
+            return _namespace_at(sources, joined(root, path)) or NO_MODULE
+    parts = [_namespace_at(sources, joined(root, path)) for root in namespace_roots]
+    return _merged([*parts, _external(name)]) or NO_MODULE
 
 
 def _external(name: str) -> Value:
@@ -70,42 +78,58 @@ def _external(name: str) -> Value:
     return Value(Kind.EXTERNAL, package, rest)
 
 
-def _roots(sources: Sources, folder: str) -> list[str]:
-    """The folders that are on `sys.path` when the file runs: its own project's first."""
+def _roots_for(sources: Sources, folder: str, top: str) -> tuple[list[str], list[str]]:
+    """Where `top` may be: as a module, and as a namespace, which anything installed would hide."""
+    own = [] if _is_in_package(sources, folder) else [folder]
+    if top in sys.stdlib_module_names:  # Only a script's own folder comes before the library.
+        return own, []
+    search = sources.remember(("search", folder), lambda: _search_path(sources, folder))
+    name = normalised(top)
+    for dependencies, inside in search.dependants:
+        if name in dependencies:
+            named = _project_roots(sources, folder, name)
+            return [*own, *inside, *named], named
+    return search.roots, search.roots
+
+
+class _SearchPath(NamedTuple):
+    roots: list[str]  # The folders that are on `sys.path` when a file runs: its project's first.
+    # What each project around the folder depends on, with the roots that are inside that project.
+    dependants: list[tuple[frozenset[str], list[str]]]
+
+
+def _search_path(sources: Sources, folder: str) -> _SearchPath:
     roots: list[str] = []
+    dependants = []
     for above in folders_upward(folder):
+        project = project_at(sources, above)
         if _is_package(sources, above):
-            roots = [root for root in roots if root == folder]
+            roots = []
         else:
-            roots += [above, joined(above, "src"), *_configured_roots(sources, above)]
-    for manifest in (*sources.manifests("pyproject.toml"), *sources.manifests("setup.cfg")):
-        project = folder_of(manifest)
-        roots += [joined(project, "src"), *_configured_roots(sources, project), project]
-    return list(dict.fromkeys(roots))
+            roots += [above, *project.roots]
+        if project.dependencies:
+            dependants.append((project.dependencies, [*roots]))
+    # A plain folder in a package may hold scripts or tests, which import one another by name.
+    own = [] if _is_package(sources, folder) else [folder]
+    roots = [*own, *roots, *_project_roots(sources, folder)]
+    return _SearchPath(list(dict.fromkeys(roots)), dependants)
+
+
+def _project_roots(sources: Sources, importing: str, name: str | None = None) -> list[str]:
+    """The roots of the workspace's projects, or of those with that name."""
+    return [
+        root
+        for folder, project in all_projects(sources).items()
+        if name in (None, project.name) and not is_test_data(folder, importing)
+        for root in (*project.roots, folder)
+    ]
+
+
+def _is_in_package(sources: Sources, folder: str) -> bool:
+    return sources.remember(
+        ("in package", folder), lambda: any(_is_package(sources, f) for f in folders_upward(folder))
+    )
 
 
 def _is_package(sources: Sources, folder: str) -> bool:
     return sources.exists(joined(folder, "__init__.py"))
-
-
-def _configured_roots(sources: Sources, folder: str) -> Iterator[str]:
-    text = sources.config(joined(folder, "pyproject.toml"))
-    return (joined(folder, root) for root in (_declared_roots(text) if text else ()))
-
-
-@lru_cache(maxsize=64)
-def _declared_roots(pyproject: str) -> tuple[str, ...]:
-    try:
-        tool = tomllib.loads(pyproject).get("tool")
-    except (tomllib.TOMLDecodeError, RecursionError):
-        return ()  # As if there were no settings, which is what the build tools' defaults mean.
-    hatch = setting(tool, "hatch", "build", "targets", "wheel", "packages")
-    poetry = setting(tool, "poetry", "packages")
-    return (
-        *(folder_of(package) for package in strings(hatch)),
-        *strings([setting(entry, "from") for entry in poetry] if isinstance(poetry, list) else []),
-        *strings(setting(tool, "setuptools", "package-dir", "")),
-        *strings(setting(tool, "setuptools", "packages", "find", "where")),
-        *strings(setting(tool, "maturin", "python-source")),
-        *strings(setting(tool, "pytest", "ini_options", "pythonpath")),
-    )

@@ -4,15 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memls_engine.code.linking.paths import folder_of, folders_upward, joined, setting, strings
+from memls_engine.code.linking.script_packages import package_folder, read_json, split_package
 from memls_engine.code.linking.sources import Sources
-from memls_engine.code.linking.tsconfig import (
-    mapped,
-    options_for,
-    package_folder,
-    read_json,
-    split_package,
-    targets,
-)
+from memls_engine.code.linking.tsconfig import mapped, options_for, targets
 from memls_engine.code.linking.values import BUILT_IN, NO_MODULE, Kind, Value
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts")
@@ -46,7 +40,7 @@ def find_module(sources: Sources, importer: str, specifier: str) -> Value:
 def _bare(sources: Sources, folder: str, specifier: str) -> Value | None:
     options = options_for(sources, folder)
     base = options.paths_folder if options.base_url is None else options.base_url
-    stems = [joined(base, target) for target in mapped(options.paths, specifier)]
+    stems = [options.located(base, target) for target in mapped(options.paths, specifier)]
     if options.base_url is not None:
         stems.append(joined(options.base_url, specifier))
     if found := _first(sources, stems):
@@ -54,7 +48,8 @@ def _bare(sources: Sources, folder: str, specifier: str) -> Value | None:
     if specifier.startswith("#"):
         return _subpath_import(sources, folder, specifier)
     name, rest = split_package(specifier.removeprefix("node:"))
-    if (package := package_folder(sources, name)) is not None:
+    package = None if specifier.startswith("node:") else package_folder(sources, folder, name)
+    if package is not None:
         return _first(sources, _entry_points(sources, package, rest))
     is_alias = any(mapped({k: v for k, v in (options.paths or {}).items() if k != "*"}, specifier))
     if is_alias or not _PACKAGE_NAME.fullmatch(name):

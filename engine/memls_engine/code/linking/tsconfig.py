@@ -1,17 +1,13 @@
 """The settings of `tsconfig.json` and `package.json` that steer imports."""
 
-import json
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memls_engine.code.linking.paths import folder_of, folders_upward, joined, setting, strings
+from memls_engine.code.linking.script_packages import package_folder, read_json, split_package
 from memls_engine.code.linking.sources import Sources
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENTS = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_TRAILING_COMMAS = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
+_CONFIG_DIR = "${configDir}"
 
 
 class CompilerOptions(NamedTuple):
@@ -22,6 +18,12 @@ class CompilerOptions(NamedTuple):
     paths_folder: str = ""  # Of the file that sets `paths`, for when there is no `baseUrl`.
     out_dir: str | None = None
     root_dir: str | None = None
+    config_dir: str = ""  # Of the file that extends all the others.
+
+    def located(self, base: str, path: str) -> str:
+        if path.startswith(_CONFIG_DIR):
+            return joined(self.config_dir, "./" + path.removeprefix(_CONFIG_DIR))
+        return joined(base, path)
 
 
 def options_for(sources: Sources, folder: str) -> CompilerOptions:
@@ -33,29 +35,6 @@ def options_for(sources: Sources, folder: str) -> CompilerOptions:
         return CompilerOptions()
 
     return sources.remember(("options", folder), find)
-
-
-def read_json(sources: Sources, path: str) -> Any:
-    return _parse(sources.config(path) or "")
-
-
-def package_folder(sources: Sources, name: str) -> str | None:
-    """The one package of the workspace with that name."""
-
-    def list_packages() -> dict[str, str | None]:
-        found: dict[str, str | None] = {}
-        for path in sources.manifests("package.json"):
-            for own in strings(setting(read_json(sources, path), "name")):
-                found[own] = None if own in found else folder_of(path)
-        return found
-
-    return sources.remember("packages", list_packages).get(name)
-
-
-def split_package(specifier: str) -> tuple[str, str]:
-    words = specifier.split("/")
-    length = 2 if specifier.startswith("@") else 1
-    return "/".join(words[:length]), "/".join(words[length:])
 
 
 def mapped(table: object, specifier: str) -> Iterator[str]:
@@ -86,25 +65,26 @@ def targets(entry: object) -> Iterator[str]:
 
 def _with_references(sources: Sources, path: str) -> CompilerOptions:
     """A solution file, as Vite's template has, leaves `paths` to the projects that it lists."""
-    options = _options(sources, path, set())
+    options = _options(sources, path, folder_of(path), set())
     references = setting(read_json(sources, path), "references")
     if options.paths is None and isinstance(references, list):
         for reference in strings([setting(entry, "path") for entry in references]):
             other = joined(folder_of(path), reference)
             is_beside = other.endswith(".json") and folder_of(other) == folder_of(path)
-            if is_beside and (found := _options(sources, other, set())).paths is not None:
+            found = _options(sources, other, options.config_dir, set()) if is_beside else options
+            if found.paths is not None:
                 return found
     return options
 
 
-def _options(sources: Sources, path: str, seen: set[str]) -> CompilerOptions:
-    options = CompilerOptions()
+def _options(sources: Sources, path: str, config_dir: str, seen: set[str]) -> CompilerOptions:
+    options = CompilerOptions(config_dir=config_dir)
     if path in seen or len(seen) > 50:
         return options
     seen.add(path)
     folder, config = folder_of(path), read_json(sources, path)
     for parent in strings(setting(config, "extends")):
-        inherited = _options(sources, _extended(sources, folder, parent), seen)
+        inherited = _options(sources, _extended(sources, folder, parent), config_dir, seen)
         changed = inherited._asdict().items()
         options = options._replace(
             **{k: v for k, v in changed if v is not None and k != "paths_folder"}
@@ -114,7 +94,7 @@ def _options(sources: Sources, path: str, seen: set[str]) -> CompilerOptions:
     own = setting(config, "compilerOptions")
     for field, key in (("base_url", "baseUrl"), ("out_dir", "outDir"), ("root_dir", "rootDir")):
         for value in strings(setting(own, key)):
-            changes: dict[str, Any] = {field: joined(folder, value)}
+            changes: dict[str, Any] = {field: options.located(folder, value)}
             options = options._replace(**changes)
     if isinstance(paths := setting(own, "paths"), dict):
         options = options._replace(paths=paths, paths_folder=folder)
@@ -124,17 +104,8 @@ def _options(sources: Sources, path: str, seen: set[str]) -> CompilerOptions:
 def _extended(sources: Sources, folder: str, parent: str) -> str:
     if not parent.startswith("."):
         name, rest = split_package(parent)
-        package = package_folder(sources, name)
+        package = package_folder(sources, folder, name)
         if package is None:
             return ""
         folder, parent = package, rest or "tsconfig.json"
     return joined(folder, parent if parent.endswith(".json") else f"{parent}.json")
-
-
-@lru_cache(maxsize=64)
-def _parse(text: str) -> Any:
-    """JSON with comments and trailing commas. A broken file steers nothing."""
-    try:
-        return json.loads(_TRAILING_COMMAS.sub(r"\1", _COMMENTS.sub(r"\1", text)))
-    except (ValueError, RecursionError):
-        return None

@@ -25,7 +25,8 @@ class Value(NamedTuple):
     kind: Kind
     path: str = ""
     key: str = ""
-    arguments: tuple["Value", ...] = ()  # The type arguments of the class, or of the owner.
+    # The type arguments of the class, or of the owner; the other parts of a namespace package.
+    arguments: tuple["Value", ...] = ()
     receiver: "Value | None" = None  # What a member was found on.
     nesting: int = 0
 

@@ -102,6 +102,8 @@ class _Walk:
             folder = pending.pop()
             if self._visit_folder:
                 self._visit_folder(folder)
+            elif folder.rules and (folder.rules.is_repository or not folder.prefix):
+                self._check_tracking(folder.prefix, folder.rules)
             try:
                 with os.scandir(folder.location) as scan:
                     entries = list(scan)
@@ -111,6 +113,11 @@ class _Walk:
                 self._skip(folder.prefix.rstrip("/") or ".", f"can't be listed: {error.strerror}")
                 continue
             pending += self._visit_entries(folder, entries)
+
+    def _check_tracking(self, prefix: str, rules: Rules) -> None:
+        if rules.tracked and (failure := rules.tracked.failure):
+            reason = f"tracked files that are also ignored are left out, because {failure}"
+            self._skip(f"{prefix}.git/index", reason)
 
     def _visit_entries(self, folder: Folder, entries: list[os.DirEntry[str]]) -> list[Folder]:
         """Plain files are judged together, and only those that count cost a `stat`."""
@@ -171,14 +178,14 @@ class _Walk:
         if not self._with_files or not self._belongs(folder, name, "/"):
             return False
         if folder.rules is None:
-            return _is_store_folder(name)
+            return _is_store_folder(folder, name)
         return bool(folder.rules.admitted([name]) or name == MEMORIES) and folder.rules.enters(name)
 
     def _enter(self, folder: Folder, name: str) -> Folder | None:
         if not self._belongs(folder, name, "/"):
             return None
         rules = folder.rules.enter(name) if folder.rules else None
-        if not (rules if folder.rules else _is_store_folder(name)):
+        if not (rules if folder.rules else _is_store_folder(folder, name)):
             return None
         path, location = folder.prefix + name, folder.location + name + os.sep
         if not folder.prefix and self._layout.store_of(path):
@@ -238,8 +245,10 @@ def _nested_roots(layout: Layout) -> set[str]:
     return {os.path.join(near, "") for root in nested for near in (root, os.path.dirname(root))}
 
 
-def _is_store_folder(name: str) -> bool:
+def _is_store_folder(parent: Folder, name: str) -> bool:
     """Note tools keep their own state, and deleted notes, in dot-folders."""
+    if parent.store and parent.prefix.count("/") == 1 and parent.store.keeps_notes_in(name):
+        return True
     return not name.startswith(".") and name not in NEVER_WANTED
 
 

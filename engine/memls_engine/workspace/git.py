@@ -34,10 +34,12 @@ def head(root: Path) -> str | None:
 
 
 def tracked_paths(repository: Repository) -> list[str]:
-    """The files and submodules in Git's index."""
+    """The files and submodules in Git's index. Raises `MemlsError` if Git can't tell."""
     if not os.path.isfile(repository.git_dir / "index"):
         return []
-    return _ask(repository, "ls-files", "-z").split("\0")[:-1]
+    from memls_engine.workspace.git_command import run_git
+
+    return run_git(repository.top, "ls-files", "-z").split("\0")[:-1]
 
 
 def excludes_file(repository: Repository) -> Path:

@@ -12,7 +12,7 @@ from memls_engine.text.decoding import decode
 from memls_engine.workspace.disk import read_regular, real, relative_to
 from memls_engine.workspace.globs import MAX_LENGTH, alternatives
 from memls_engine.workspace.settings import USER_FILE, NamedStore, Settings
-from memls_engine.workspace.stores import FORMATS, KNOWN_STORES
+from memls_engine.workspace.stores import FORMATS, KNOWN_STORES, is_known_store
 
 MAX_GLOBS = 1_000
 
@@ -32,7 +32,7 @@ class SettingsFile:
 
     def over(self, below: Settings) -> Settings:
         table = self._known(self._parse(), _KEYS)
-        named, off = self._stores(self._value(table, "stores", dict) or {})
+        named, off = self._stores(self._value(table, "stores", dict) or {}, below)
         semantic = self._value(table, "semantic", bool)
         if semantic and not self._allowed("semantic = true"):
             semantic = None
@@ -115,7 +115,9 @@ class SettingsFile:
     def _model(self, model: str) -> str:
         return str(self._folder(model)) if model.startswith(("~", ".")) else model
 
-    def _stores(self, table: dict[str, Any]) -> tuple[tuple[NamedStore, ...], frozenset[str]]:
+    def _stores(
+        self, table: dict[str, Any], below: Settings
+    ) -> tuple[tuple[NamedStore, ...], frozenset[str]]:
         self._refuse_misplaced(table)
         named, off = [], set()
         for name, value in table.items():
@@ -126,12 +128,22 @@ class SettingsFile:
             if "path" in entry:
                 if self._allowed(f"the folder of the store {name!r}"):
                     named.append(self._named_store(name, entry))
-            elif self._trusted and name not in KNOWN_STORES:
-                raise self._error(
-                    f"the store {name!r} needs a path; only these are found by themselves:"
-                    f" {', '.join(KNOWN_STORES)}"
-                )
+            elif not is_known_store(name):
+                self._unknown_store(name, [store.name for store in below.named_stores])
         return tuple(named), frozenset(off)
+
+    def _unknown_store(self, name: str, users: list[str]) -> None:
+        """A workspace may turn off a store that only a teammate has, so it is never an error."""
+        if self._trusted:
+            raise self._error(
+                f"the store {name!r} needs a path; only these are found by themselves:"
+                f" {', '.join(KNOWN_STORES)}"
+            )
+        if name not in users:
+            from difflib import get_close_matches
+
+            if meant := get_close_matches(name.lower()[:100], [*KNOWN_STORES, *users], 1, 0.75):
+                self._warn(f"you have no store {name!r}; did you mean {meant[0]!r}?")
 
     def _store_entry(self, name: str, value: object) -> dict[str, Any]:
         if not re.fullmatch(r"\w[\w.-]*", name):

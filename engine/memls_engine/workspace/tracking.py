@@ -4,11 +4,13 @@ import os
 from bisect import bisect_left
 from functools import cached_property, lru_cache
 
+from memls_engine.errors import MemlsError
 from memls_engine.workspace import git
 from memls_engine.workspace.disk import file_stamp, read_optional
 from memls_engine.workspace.repository import Repository
 
 _PLAIN_VERSIONS = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # Later ones compress the paths.
+_SMALLEST_ENTRY = 64
 _MOST_BYTES_SEARCHED = 10_000_000  # After that, asking Git for the list is the quicker way.
 
 
@@ -23,9 +25,21 @@ class TrackedFiles:
         self._repository = repository
         self._bytes_searched = 0
 
-    @cached_property
+    @property
     def paths(self) -> list[str]:
-        return sorted(git.tracked_paths(self._repository))
+        return self._answer[0]
+
+    @property
+    def failure(self) -> str | None:
+        """Why Git can't list an index file that doesn't look sound. It isn't asked about others."""
+        return self._answer[1] if self._plain_index is None else None
+
+    @cached_property
+    def _answer(self) -> tuple[list[str], str | None]:
+        try:
+            return sorted(git.tracked_paths(self._repository)), None
+        except MemlsError as error:
+            return [], str(error)
 
     def holds(self, path: str) -> bool:
         """Whether it has this file or submodule, or something in this folder."""
@@ -48,7 +62,8 @@ class TrackedFiles:
         """The index file, if it spells out every path."""
         folder = self._repository.git_dir
         data = read_optional(folder / "index")
-        if not data.startswith(_PLAIN_VERSIONS):
+        is_cut_short = len(data) < int.from_bytes(data[8:12]) * _SMALLEST_ENTRY
+        if is_cut_short or not data.startswith(_PLAIN_VERSIONS):
             return None
         is_split = any(folder.glob("sharedindex.*"))
         return None if is_split else data

@@ -115,3 +115,20 @@ def test_a_work_tree_setting_cannot_point_git_outside(project, tmp_path):
     outside = Project(tmp_path / "outside").write({"secret.md": ""})
     project.git("config", "core.worktree", str(outside.root))
     assert git.uncommitted_paths(project.root) == []
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 20])
+def test_a_corrupt_index_is_reported_until_it_is_mended(project, kept_bytes):
+    project.write({"a.md": "text", "dist/b.md": "text"}).commit()
+    workspace = project.write({".gitignore": "dist"}).workspace()
+    index = project.root / ".git/index"
+    sound = index.read_bytes()
+    index.write_bytes(sound[:kept_bytes])
+    workspace.catch_up()
+    (skipped,) = ask(workspace, "status")["skipped"]
+    assert skipped["path"] == ".git/index"
+    assert "git ls-files failed" in skipped["reason"]
+    index.write_bytes(sound)
+    workspace.catch_up()
+    status = ask(workspace, "status")
+    assert (status["skipped"], status["projects"][0]["notes"]) == ([], 2)

@@ -84,6 +84,17 @@ def test_a_wrong_store_in_the_users_file(project, user, text, cause):
         open_layout(project.root)
 
 
+@pytest.mark.parametrize(
+    ("name", "meant"), [("claude_memory", "claude-memory"), ("ntt", "nt"), ("valt", "vault")]
+)
+def test_a_misspelt_store_in_the_workspaces_file_gets_a_warning(project, user, name, meant):
+    user.write({"config.toml": '[stores]\nvault = "a"\ncopilot-3 = false'})
+    others = ("vault", "copilot-2", "basic-memory-work", "a-teammates")
+    text = "[stores]\n" + "".join(f"{store} = false\n" for store in (name, *others))
+    (warning,) = settings_of(project, text).warnings
+    assert f"did you mean {meant!r}" in warning
+
+
 def test_a_key_from_a_later_version_is_passed_over_with_a_warning(project):
     (warning,) = settings_of(project, "colour = 3").warnings
     assert "'colour'" in warning

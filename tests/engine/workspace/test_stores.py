@@ -65,9 +65,11 @@ def test_a_tools_store_is_found_where_the_tool_keeps_it(
 def test_serena_memsearch_and_copilots_other_folders(project, user, monkeypatch):
     put(user, ".serena/memories/global/g.md .serena/memories/other/o.md")
     put(user, "logs/memory/2025-01-01.md logs/USER.md logs/x.md team/AGENTS.md")
+    put(user, "team/.github/instructions/a.instructions.md team/.github/ISSUE_TEMPLATE/bug.md")
     monkeypatch.setenv("MEMSEARCH_DIR", str(user.root / "logs"))
     monkeypatch.setenv("COPILOT_CUSTOM_INSTRUCTIONS_DIRS", f"{user.root / 'team'}, ")
     assert listed(project) == [
+        "@copilot-2/.github/instructions/a.instructions.md",
         "@copilot-2/AGENTS.md",
         "@memsearch/USER.md",
         "@memsearch/memory/2025-01-01.md",

@@ -7,6 +7,7 @@ from memls_engine.workspace.stores.lookup import (
     Store,
     all_stores,
     find_stores,
+    is_known_store,
     tool_settings_files,
 )
 
@@ -17,5 +18,6 @@ __all__ = [
     "Store",
     "all_stores",
     "find_stores",
+    "is_known_store",
     "tool_settings_files",
 ]

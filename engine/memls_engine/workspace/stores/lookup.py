@@ -4,6 +4,7 @@ Every command looks the stores up, so this only works out where they would be.
 """
 
 import os
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -36,6 +37,7 @@ KNOWN_STORES = (PERSONAL, *FORMATS[2:])
 
 # The formats of instruction files, which dotfile managers put in place as links.
 _LINKED_FORMATS = ("claude", "cline", "codex", "copilot", "kiro")
+_COPILOT_IN_GITHUB = ("", "copilot-instructions.md", "instructions")
 
 
 class Store(NamedTuple):
@@ -52,15 +54,25 @@ class Store(NamedTuple):
 
     def holds(self, inside: str) -> bool:
         """Whether a path from `root` belongs to the store."""
-        name = inside.partition("/")[0]
+        name, _, rest = inside.partition("/")
+        if self.keeps_notes_in(name) and rest.partition("/")[0] not in _COPILOT_IN_GITHUB:
+            return False
         return not self.entries or any(
             fnmatchcase(name, e) if "*" in e else name == e for e in self.entries
         )
+
+    def keeps_notes_in(self, dot_folder: str) -> bool:
+        return dot_folder == ".github" and self.format == "copilot"
 
     def exists(self) -> bool:
         if not os.path.isdir(self.root):
             return False
         return not self.entries or any(any(self.root.glob(entry)) for entry in self.entries)
+
+
+def is_known_store(name: str) -> bool:
+    """Whether a store of that name can be found by itself."""
+    return name in KNOWN_STORES or bool(re.fullmatch(r"copilot-\d+|basic-memory-.+", name))
 
 
 def find_stores(root: Path | None, home: Path, settings: Settings) -> tuple[Store, ...]:

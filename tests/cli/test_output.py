@@ -145,6 +145,11 @@ def test_status_catches_up_unless_told_not_to(shop, memls):
     assert "Outdated: indexed " in memls("status", "--cached").out
 
 
+def test_status_says_that_there_is_no_commit_yet(shop, memls):
+    shop.git("init", "-q")
+    assert "Unknown: no commit yet, " in memls("status").out
+
+
 def test_check_exits_with_one_for_problems(shop, memls):
     assert memls("check") == (0, "No problems.\n", "")
     shop.write({"a.md": "\n[Gone](gone.md)"})

@@ -61,7 +61,8 @@ def _facts(project: ProjectStatus, style: Style) -> Iterator[list[Cell]]:
     yield [("revision", "dim"), (_revision(project), _FRESHNESS_COLOURS.get(project.freshness))]
     hook = project.hook
     ran = f"; last run {last_run(hook.last_run)}" if hook.last_run else ""
-    yield [("hook", "dim"), (hook.state + ran, STATE_COLOURS.get(hook.state))]
+    advice = f": {hook.message}" if hook.state in ("missing", "changed") else ""
+    yield [("hook", "dim"), (hook.state + advice + ran, STATE_COLOURS.get(hook.state))]
     for group in project.diagnostics:
         yield [(group.code, "yellow"), count(group.count, "problem")]
         for found in group.examples[:_EXAMPLES_SHOWN]:
@@ -69,12 +70,17 @@ def _facts(project: ProjectStatus, style: Style) -> Iterator[list[Cell]]:
 
 
 def _revision(project: ProjectStatus) -> str:
-    indexed, head = (project.indexed_revision or "none")[:8], (project.head or "none")[:8]
     if project.repository is None:
         return f"{project.freshness}: not in a Git repository"
-    told = f"{project.freshness}: " + (
-        head if indexed == head else f"indexed {indexed}, HEAD {head}"
-    )
+    told = f"{project.freshness}: {_commits(project.indexed_revision, project.head)}"
     if project.uncommitted:
         told += f", {count(project.uncommitted, 'uncommitted change')}"
     return told
+
+
+def _commits(indexed: str | None, head: str | None) -> str:
+    if head is None:
+        return "no commit yet"
+    if indexed is None:
+        return f"HEAD {head[:8]} is not indexed yet"
+    return head[:8] if indexed == head else f"indexed {indexed[:8]}, HEAD {head[:8]}"

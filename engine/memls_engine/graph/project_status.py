@@ -95,7 +95,8 @@ def _checkout(snapshot: Snapshot, root: Path, top: str) -> _Checkout:
         paths = [f"{top}/{path}" if top else path for path in changed]
         by_project = _by_project(snapshot, paths, str)
         uncommitted = Counter({folder: len(own) for folder, own in by_project.items()})
-    return _Checkout(git.head(root / top), uncommitted, hook_status(repository), bool(repository))
+    hook = hook_status(repository, root)
+    return _Checkout(git.head(root / top), uncommitted, hook, bool(repository))
 
 
 def _by_project(

@@ -222,3 +222,40 @@ def test_a_managed_folder_that_is_a_link_is_left_alone(repo, tmp_path):
         with pytest.raises(MemlsError, match="nothing was changed"):
             hook(repo, operation)
     assert [file.name for file in outside.root.iterdir()] == ["last-run"]
+
+
+def test_another_workspace_of_the_repository_has_it_off(repo):
+    one, two = (Project(repo.root / name).write({".memls.toml": ""}) for name in ("it's", "two"))
+    hook(one, "install")
+    repo.commit()
+    assert hook(one, "status")["state"] == "enabled"
+    for other in two, repo:
+        told = hook(other, "status")
+        assert told["state"] == "off" and "it's" in told["message"] and not told.get("lastRun")
+    assert two.json("status")["projects"][0]["hook"]["state"] == "off"
+    assert hook(two, "install")["state"] == "enabled"
+    assert hook(one, "status")["state"] == "off"
+
+
+@pytest.mark.parametrize("leftovers", [{}, {"old/build.log": ""}])
+def test_a_moved_workspace_is_missing_until_it_is_installed_again(repo, leftovers):
+    hook(Project(repo.root / "old").write({".memls.toml": ""}), "install")
+    repo.commit()
+    repo.git("mv", "old", "new")
+    moved = Project(repo.write(leftovers).root / "new")
+    assert hook(moved, "status")["state"] == "missing"
+    assert "`memls hook install` repairs it" in moved.run("status").stdout
+    assert hook(moved, "install")["state"] == "enabled"
+
+
+@pytest.mark.parametrize("before", [None, "old hooks"])
+def test_a_new_global_hooks_path_is_a_change(repo, before):
+    if before:
+        repo.git("config", "--global", "core.hooksPath", before)
+    hook(repo, "install")
+    repo.git("config", "--global", "core.hooksPath", "new")
+    own_hook(repo, "new/commit-msg", 'echo Signed >> "$1"')
+    assert hook(repo, "status")["state"] == "changed"
+    assert hook(repo, "install")["state"] == "enabled"
+    repo.commit()
+    assert "Signed" in repo.git("log", "-1")

@@ -32,29 +32,31 @@ class _Step(NamedTuple):
 
 def hook(layout: Layout, request: HookRequest) -> HookResult:
     repository = _repository_of(layout, request.project)
-    current = hook_status(repository)
+    root = layout.root
+    current = hook_status(repository, root)
     if current.state == "unavailable" and request.operation in ("install", "remove"):
         raise MemlsError(f"the hook is unavailable: {current.message}")
     if current.state == "unavailable" or request.operation == "status":
         return current
-    assert repository is not None and layout.root is not None
+    assert repository is not None and root is not None
     setup = read_setup(repository)
-    scripts = setup.scripts(_workspace_argument(layout.root, repository))
+    scripts = setup.scripts(_workspace_argument(root, repository))
     if request.operation == "preview":
-        return _describe(setup, _installing(setup, scripts), scripts["post-commit"])
+        return _describe(setup, root, _installing(setup, scripts), scripts["post-commit"])
     if edited := setup.edited():
         raise MemlsError(
             f"nothing was changed, because edits would be lost: {listed(edited)};"
             f" move them to {printable(str(setup.own_folder))}, delete these, and try again"
         )
-    return _install(setup, scripts) if request.operation == "install" else _remove(setup)
+    steps = _install(setup, scripts) if request.operation == "install" else _remove(setup)
+    return _describe(read_setup(repository), root, steps)
 
 
-def hook_status(repository: Repository | None) -> HookResult:
-    if repository is None:
+def hook_status(repository: Repository | None, root: Path | None) -> HookResult:
+    if repository is None or root is None:
         return HookResult("unavailable", "not in a Git repository")
     try:
-        return _describe(read_setup(repository))
+        return _describe(read_setup(repository), root)
     except (GitError, OSError) as error:
         return HookResult("unavailable", str(error))
 
@@ -77,8 +79,10 @@ def _workspace_argument(root: Path, repository: Repository) -> str:
     return root.as_posix() if inside is None else f"./{inside}"
 
 
-def _describe(setup: HookSetup, steps: Sequence[_Step] = (), script: bytes = b"") -> HookResult:
-    state, message = setup.state()
+def _describe(
+    setup: HookSetup, root: Path, steps: Sequence[_Step] = (), script: bytes = b""
+) -> HookResult:
+    state, message = setup.state(root)
     return HookResult(
         state,
         message,
@@ -86,23 +90,24 @@ def _describe(setup: HookSetup, steps: Sequence[_Step] = (), script: bytes = b""
         previous=printable(str(setup.own_folder)),
         changes=tuple(printable(step.description) for step in steps),
         script=script.decode(errors="replace") or None,
-        last_run=setup.last_run(),
+        last_run=None if state == "off" else setup.last_run(),
     )
 
 
-def _install(setup: HookSetup, scripts: dict[str, bytes]) -> HookResult:
+def _install(setup: HookSetup, scripts: dict[str, bytes]) -> list[_Step]:
     steps = _installing(setup, scripts)
-    installed = _take(setup, steps)
+    _take(setup, steps)
+    installed = read_setup(setup.repository)
     if not installed.in_use:
         _remove(installed)
         raise MemlsError(
             f"{HOOKS_PATH} is set by an included or work tree settings file, which overrules"
             " the repository's; the hook was not installed"
         )
-    return _describe(installed, steps)
+    return steps
 
 
-def _remove(setup: HookSetup) -> HookResult:
+def _remove(setup: HookSetup) -> list[_Step]:
     steps = []
     # A value that someone has set since is theirs to keep.
     if is_managed(setup.local):
@@ -111,7 +116,8 @@ def _remove(setup: HookSetup) -> HookResult:
         steps.append(_setting(setup, SAVED_PATH, None))
     if setup.folder.exists():
         steps.append(_Step(f"delete {setup.folder}", partial(shutil.rmtree, setup.folder)))
-    return _describe(_take(setup, steps), steps)
+    _take(setup, steps)
+    return steps
 
 
 def _installing(setup: HookSetup, scripts: dict[str, bytes]) -> list[_Step]:
@@ -142,13 +148,12 @@ def _setting(setup: HookSetup, key: str, value: str | None) -> _Step:
     return _Step(f"set {key} to {value} {where}", partial(change, "--replace-all", key, value))
 
 
-def _take(setup: HookSetup, steps: list[_Step]) -> HookSetup:
+def _take(setup: HookSetup, steps: list[_Step]) -> None:
     for step in steps:
         try:
             step.take()
         except OSError as error:
             raise MemlsError(f"can't change {setup.folder}: {error.strerror}") from error
-    return read_setup(setup.repository)
 
 
 def _is_in_place(file: Path, script: bytes) -> bool:

@@ -84,10 +84,10 @@ def is_unedited(script: bytes) -> bool:
     return script == _signed(script.rpartition(_CHECKSUM)[0])
 
 
-def python_of(script: bytes) -> str | None:
-    """The interpreter that an unedited `post-commit` starts."""
-    line = re.search(r"(?m)^python=(.+)$", os.fsdecode(script))
-    return line[1].replace("'\"'\"'", "'").removeprefix("'").removesuffix("'") if line else None
+def value_in(script: bytes, name: str) -> str:
+    """What an unedited `post-commit` sets `own`, `python` or `workspace` to."""
+    word = re.search(rf"""(?m)^{name}=((?:'[^']*'|"[^"]*"|[^\s'"])+)""", os.fsdecode(script))
+    return shlex.split(word[1])[0] if word else ""
 
 
 def _signed(script: bytes) -> bytes:

@@ -9,7 +9,8 @@ from memls_engine.api.hook import HookRun, HookState
 from memls_engine.api.times import local_time
 from memls_engine.workspace.disk import printable, read_optional, real
 from memls_engine.workspace.git_command import config_entries, run_git
-from memls_engine.workspace.hook.scripts import LAST_RUN, hook_scripts, is_unedited, python_of
+from memls_engine.workspace.hook.scripts import LAST_RUN, hook_scripts, is_unedited, value_in
+from memls_engine.workspace.layout import find_root
 from memls_engine.workspace.repository import HOOK_FOLDER, Repository
 
 HOOKS_PATH = "core.hooksPath"
@@ -61,7 +62,8 @@ class HookSetup(NamedTuple):
             if file.is_symlink() or not is_unedited(read_optional(file))
         ]
 
-    def state(self) -> tuple[HookState, str]:
+    def state(self, root: Path) -> tuple[HookState, str]:
+        """For the workspace at `root`."""
         if edited := self.edited():
             return "changed", f"edited by hand or by another tool: {listed(edited)}"
         if not self.in_use:
@@ -71,13 +73,16 @@ class HookSetup(NamedTuple):
                 now = "unset" if self.effective is None else printable(self.effective)
                 return "changed", f"{HOOKS_PATH} is now {now}; {_REPAIR}"
             return "off", "commits don't update the index"
-        if absent := [n for n in self.scripts("") if not os.access(self.folder / n, os.X_OK)]:
+        due, script = self.scripts(""), read_optional(self.folder / "post-commit")
+        if script and value_in(script, "own") != value_in(due["post-commit"], "own"):
+            now = printable(str(self.own_folder))
+            return "changed", f"your hooks are now in {now}, and the old ones still run; {_REPAIR}"
+        if absent := [name for name in due if not os.access(self.folder / name, os.X_OK)]:
             what = ", ".join(absent) if self.present() else "the hooks folder"
             return "missing", f"missing or not executable: {what}; {_REPAIR}"
-        python = python_of(read_optional(self.folder / "post-commit"))
-        if not (python and os.path.exists(python)):
+        if not os.path.exists(value_in(script, "python")):
             return "missing", f"the memls that installed it is gone; {_REPAIR}"
-        return "enabled", "each commit updates the index"
+        return _state_of_indexing(real(self.repository.top / value_in(script, "workspace")), root)
 
     def last_run(self) -> HookRun | None:
         file = self.folder / LAST_RUN
@@ -105,6 +110,17 @@ def is_managed(hooks_path: str | None) -> bool:
 
 def listed(files: list[Path]) -> str:
     return printable(", ".join(map(str, files)))
+
+
+def _state_of_indexing(folder: Path, root: Path) -> tuple[HookState, str]:
+    """`folder` is where the script looks for its workspace."""
+    indexed = find_root(folder) if os.path.isdir(folder) else None
+    if root == indexed:
+        return "enabled", "each commit updates the index"
+    shown = printable(str(folder))
+    if indexed != folder:
+        return "missing", f"the workspace that it indexes is no longer at {shown}; {_REPAIR}"
+    return "off", f"commits update the index of {shown}; `memls hook install` switches to this one"
 
 
 def _is_hook(file: Path) -> bool:

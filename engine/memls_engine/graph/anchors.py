@@ -45,13 +45,13 @@ def anchored_to_name(snapshot: Snapshot, name: str) -> list[int]:
 
 def anchor_definition(snapshot: Snapshot, path: str, target: str) -> NodeRow | None:
     """What an `about:` value of the note at `path` names, or where that has moved to."""
-    found = targets_of(snapshot, path, target)
-    if len(found) == 1:
-        return nodes_by_slot(snapshot, [found[0].slot])[found[0].slot]
     root = node_by_id(snapshot, path)
     saved = anchors_of_notes(snapshot, [root.slot]) if root else []
-    slots = [anchor.node for anchor in saved if anchor.target == target and anchor.node]
-    return next(iter(nodes_by_slot(snapshot, slots).values()), None)
+    # A saved anchor has been judged with its fingerprint, which tells namesakes apart.
+    slots = [row.node for row in saved if row.target == target and row.state != "ignored"]
+    if not slots and len(found := targets_of(snapshot, path, target)) == 1:
+        slots = [found[0].slot]
+    return next(iter(nodes_by_slot(snapshot, [*filter(None, slots)]).values()), None)
 
 
 def judge_anchors(snapshot: Snapshot, path: str, note: Note) -> list[tuple[Anchor, Verdict]]:
@@ -98,6 +98,8 @@ def describe(target: str, verdict: Verdict) -> str:
     if verdict.state == "ambiguous":
         return f"{target} is ambiguous: it could be {either(ids)}"
     hint = f"; it may have been moved or renamed to {verdict.guess.id}" if verdict.guess else ""
+    if verdict.has_namesake:
+        return f"{target} is no longer in the file where it was confirmed{hint}"
     return f"{target} is not in the workspace{hint}"
 
 

@@ -48,6 +48,9 @@ class Moves:
         """The file that a bare name stood for a symbol of, if that is still there."""
         return self._paths.get(record.home) if record.home else None
 
+    def is_distinctive(self, target: Target) -> bool:
+        return self._evidence.word_count(target) >= _DISTINCTIVE_WORDS
+
     @cached_property
     def _paths(self) -> dict[str, str]:
         rows = self._db.execute("SELECT path FROM files WHERE type = 'code' ORDER BY path")
@@ -72,7 +75,7 @@ class Moves:
 
     def _weigh(self, path: str, name: str, found: Target) -> _Weight:
         """What it says that `found` has the code that `path::name` had."""
-        is_distinctive = self._evidence.word_count(found) >= _DISTINCTIVE_WORDS
+        is_distinctive = self.is_distinctive(found)
         if not name:
             is_namesake = posixpath.basename(found.path) == posixpath.basename(path)
             return "sure" if is_distinctive else "guess" if is_namesake else "chance"

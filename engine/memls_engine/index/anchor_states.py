@@ -11,13 +11,14 @@ from typing import Literal, NamedTuple
 from memls_engine.index.anchor_evidence import Evidence
 from memls_engine.index.anchor_homes import workspace_names
 from memls_engine.index.anchor_moves import Move, Moves
-from memls_engine.index.anchor_records import Record
+from memls_engine.index.anchor_records import Record, path_hash
 from memls_engine.index.anchor_targets import (
     Target,
     dotted,
     find_targets,
     path_candidates,
     split_target,
+    symbols_ending_in,
 )
 from memls_engine.index.slots import file_sql, root_sql
 from memls_engine.workspace.languages import language_of
@@ -50,6 +51,7 @@ class Verdict(NamedTuple):
     targets: Sequence[Target] = ()  # One, or the choices of an ambiguous name.
     settled: bool = False  # Only a change to the target's file can change the state.
     guess: Target | None = None  # What missing code may have become.
+    has_namesake: bool = False  # The name of missing code now fits other code.
 
     @property
     def target(self) -> Target | None:
@@ -90,13 +92,29 @@ def judge(evidence: Evidence, claims: Sequence[Claim]) -> list[Verdict]:
     evidence.load(targets[0] for claim, targets in pairs if len(targets) == 1 and _recorded(claim))
     moves = Moves(evidence)
     verdicts = []
-    for claim, targets in pairs:
-        if targets:
+    for claim, namesakes in pairs:
+        if namesakes and (targets := _as_confirmed(evidence, moves, claim, namesakes)):
             verdict = _verdict(evidence, claim, targets)
         else:
             verdict = _verdict_on_absent(evidence.db, moves, claim)
+            verdict = verdict._replace(has_namesake=bool(namesakes))
         verdicts.append(_within_workspace(evidence.layout, claim, verdict))
     return verdicts
+
+
+def _as_confirmed(
+    evidence: Evidence, moves: Moves, claim: Claim, namesakes: list[Target]
+) -> list[Target]:
+    """A name means a symbol of the file where it was confirmed, or that code moved unchanged."""
+    recorded = _recorded(claim)
+    if recorded is None or not recorded.home or _has_path(claim):
+        return namesakes
+    fitting = symbols_ending_in(evidence.db, claim.target)
+    if at_home := [target for target in fitting if path_hash(target.path) == recorded.home]:
+        same = evidence.with_fingerprint(at_home, recorded.fingerprint)
+        return same or [target for target in at_home if target in namesakes] or at_home
+    same = evidence.with_fingerprint(namesakes, recorded.fingerprint)
+    return [*filter(moves.is_distinctive, same)] if moves.home_of(recorded) else same
 
 
 def _verdict(evidence: Evidence, claim: Claim, targets: list[Target]) -> Verdict:
@@ -131,13 +149,18 @@ def _verdict_on_absent(db: sqlite3.Connection, moves: Moves, claim: Claim) -> Ve
 
 
 def _move(moves: Moves, claim: Claim, recorded: Record, path: str) -> Move | None:
-    written, name = split_target(claim.target)
-    if "/" in written or (name and language_of(written)):
+    name = split_target(claim.target)[1]
+    if _has_path(claim):
         return moves.find(path, name, recorded)
     if home := moves.home_of(recorded):
         return moves.find(home, dotted(claim.target), recorded)
     # A file's name, or that of a symbol whose file is gone.
     return moves.find(path, name, recorded) or moves.find(path, dotted(claim.target), recorded)
+
+
+def _has_path(claim: Claim) -> bool:
+    written, name = split_target(claim.target)
+    return "/" in written or bool(name and language_of(written))
 
 
 def _within_workspace(layout: Layout, claim: Claim, verdict: Verdict) -> Verdict:

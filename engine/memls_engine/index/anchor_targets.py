@@ -60,6 +60,13 @@ def targets_named(db: sqlite3.Connection, name: str) -> list[Target]:
     return select_targets(db, "nodes.slot IN (SELECT slot FROM symbols WHERE name = ?)", name)
 
 
+def symbols_ending_in(db: sqlite3.Connection, written: str) -> list[Target]:
+    """Every symbol that a name fits, however well."""
+    parts = _NAME_SEPARATOR.split(_bare(written))
+    named = [target for target in targets_named(db, parts[-1]) if target.name]
+    return [target for target in named if _full_name(target)[-len(parts) :] == parts]
+
+
 def targets_in(db: sqlite3.Connection, path: str) -> list[Target]:
     """A code file and its symbols."""
     condition = f"""files.path = ? AND nodes.type = 'code' AND nodes.slot
@@ -112,11 +119,9 @@ def _bare(written: str) -> str:
 def _by_name(db: sqlite3.Connection, name: str) -> list[Target]:
     if "/" in name:
         return []
-    parts = _NAME_SEPARATOR.split(name)
-    named = [target for target in targets_named(db, parts[-1]) if target.name]
+    parts, ending = _NAME_SEPARATOR.split(name), symbols_ending_in(db, name)
     # A class wins over its constructor, which has the same name in Java and C#.
-    whole = [target for target in named if _NAME_SEPARATOR.split(target.name) == parts]
-    ending = [target for target in named if _full_name(target)[-len(parts) :] == parts]
+    whole = [target for target in ending if _NAME_SEPARATOR.split(target.name) == parts]
     return without_declarations(whole or ending) or targets_named(db, name)
 
 

@@ -9,6 +9,7 @@ import pytest
 from memls_engine.api.indexing import IndexRequest
 from memls_engine.editor.fixes import anchor_fixes
 from memls_engine.errors import MemlsError
+from memls_engine.graph.anchors import anchor_definition
 from tests.support import Project, ask
 
 POOL = """\
@@ -273,6 +274,55 @@ def test_a_rename_is_recognised_from_a_bare_name(project, about):
     assert message.endswith("the same code is now src/pool.py::Pool.take")
     ask(project.workspace(), "confirm", id=["n.md"])
     assert problems(project) == []
+
+
+RUN = "def run(job):\n    return drain(job.queue, retries)\n"
+OTHER_RUN = {"b/o.py": "def run():\n    return 2\n"}
+
+
+def anchored_to(project):
+    workspace = project.workspace()
+    with workspace.snapshot() as snapshot:
+        node = anchor_definition(snapshot, "n.md", "run")
+    edges = ask(workspace, "expand", id="n.md", relation=["about"])["edges"]
+    assert [edge["to"] for edge in edges] == ([node.id] if node else [])
+    return node and node.id
+
+
+def test_a_bare_name_follows_its_renamed_code_and_not_a_namesake(project):
+    confirmed(project, "run", {"a/m.py": RUN})
+    project.write(OTHER_RUN | {"a/m.py": RUN.replace("run", "go")})
+    message = "run was moved or renamed: the same code is now a/m.py::go"
+    assert problems(project) == [("anchor-missing", message)]
+    assert anchored_to(project) == "a/m.py::go"
+    ask(project.workspace(), "confirm", id=["n.md"])
+    assert "about: a/m.py::go" in (project.root / "n.md").read_text()
+
+
+@pytest.mark.parametrize("with_its_file", [True, False])
+def test_a_deleted_bare_name_is_gone_though_it_has_a_namesake(project, with_its_file):
+    confirmed(project, "run", {"a/m.py": RUN})
+    project.write(OTHER_RUN | {"a/m.py": ""})
+    if with_its_file:
+        (project.root / "a/m.py").unlink()
+    assert_gone(project, "run is no longer in the file where it was confirmed")
+    assert anchored_to(project) is None
+    with pytest.raises(MemlsError, match="no longer"):
+        ask(project.workspace(), "confirm", id=["n.md"])
+
+
+def test_a_bare_name_stays_in_its_file_beside_a_closer_namesake(project):
+    method = "class Job:\n    def run(self): return {}\n"
+    confirmed(project, "run", {"a/m.py": method.format(1)})
+    assert problems(project.write(OTHER_RUN)) == []
+    ((code, _),) = problems(project.write({"a/m.py": method.format(3)}))
+    assert (code, anchored_to(project)) == ("anchor-changed", "a/m.py::Job.run")
+
+
+def test_a_bare_name_holds_when_its_code_moves_unchanged(project):
+    confirmed(project, "run", {"a/m.py": RUN})
+    assert problems(project.write(OTHER_RUN | {"a/m.py": "", "c.py": RUN})) == []
+    assert anchored_to(project) == "c.py::run"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import pytest
 from lsprotocol import types
 
 from tests.lsp.editor import until
+from tests.support import Project
 
 NOTES = {
     "my bakery.md": "# Bakery\n\n## Fuses\n",
@@ -113,3 +114,16 @@ async def test_a_link_that_cannot_follow_a_rename_is_named(project, serve):
     move = types.RenameFilesParams([types.FileRename(editor.uri("b.md"), editor.uri("C#.md"))])
     assert await editor.workspace_will_rename_files_async(move) is None
     assert "CLAUDE.md:1" in editor.messages[-1].message
+
+
+async def test_every_open_workspace_follows_a_renamed_personal_note(tmp_path, home, serve):
+    store = Project(home / "memls").write({"x.md": "Old", "index.md": "[x](x.md)"}).root
+    note = {"n.md": '---\nsupersedes: "@personal/x.md"\n---\n'}
+    roots = [Project(tmp_path / name).write(note).root for name in ("one", "two")]
+    editor = await serve(*roots)
+    move = types.FileRename((store / "x.md").as_uri(), (store / "y.md").as_uri())
+    edit = await editor.workspace_will_rename_files_async(types.RenameFilesParams([move]))
+    assert {uri: [e.new_text for e in edits] for uri, edits in edit.changes.items()} == {
+        (store / "index.md").as_uri(): ["y.md"],
+        **{(root / "n.md").as_uri(): ["@personal/y.md"] for root in roots},
+    }

@@ -21,6 +21,7 @@ from memls_engine.notes.model import Span
 from memls_engine.notes.properties import SUCCESSION_KEYS
 
 SUCCESSIONS = frozenset(map(plain_key, SUCCESSION_KEYS))
+RECORD = "fingerprints.*"  # The key of an item that is a value under `fingerprints`.
 # Valid YAML, but other readers take it for a comment or a type.
 _MISREAD_WITHOUT_QUOTES = re.compile(r"\s#|^!")
 
@@ -87,7 +88,7 @@ def _items(keys: Frontmatter) -> list[Item]:
     for entry in keys.under("fingerprints"):
         items += [
             Item("fingerprints", entry.keys[1], entry.line),
-            Item("", entry_text(entry), entry.line),
+            Item(RECORD, entry_text(entry), entry.line),
         ]
     return items
 

@@ -1,13 +1,13 @@
 """The edits that keep links and anchors true when files or folders are about to move."""
 
 import posixpath
-from collections.abc import Collection, Iterator
-from functools import partial
+import re
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
 from memls_engine.editor.buffers import line_at
-from memls_engine.editor.link_frontmatter import SUCCESSIONS, Item, frontmatter_edits
+from memls_engine.editor.link_frontmatter import RECORD, SUCCESSIONS, Item, frontmatter_edits
 from memls_engine.editor.link_moves import (
     Moves,
     is_about_this_workspace,
@@ -15,27 +15,26 @@ from memls_engine.editor.link_moves import (
     moved_anchor,
     relative,
 )
+from memls_engine.editor.link_outlook import After, Before
+from memls_engine.editor.link_paths import LinkPaths
 from memls_engine.editor.link_spelling import spelled
+from memls_engine.editor.link_successions import Successions
 from memls_engine.editor.links import Buffer, ReadText, note_buffer
-from memls_engine.graph.link_disk import join
-from memls_engine.graph.link_resolver import Resolution, Resolver
 from memls_engine.graph.links import keys_of_file
-from memls_engine.index.links import notes_at_or_under, notes_linking_near, notes_named
-from memls_engine.index.renames import anchors_and_definitions
+from memls_engine.index.anchor_records import Record, path_hash
+from memls_engine.index.links import notes_linking_near
+from memls_engine.index.renames import anchors_and_definitions, link_keys, recorded_fingerprints
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.notes.destinations import (
-    BY_NAME,
-    destination,
-    last_name_key,
-    name_key,
-    path_key,
-    percent_decoded,
-)
+from memls_engine.notes.destinations import destination, path_key, percent_decoded
 from memls_engine.notes.frontmatter.entries import value_at
+from memls_engine.notes.lifecycle import named_notes, references_in
 from memls_engine.notes.link_places import place_definitions
 from memls_engine.notes.model import LinkStyle, Span
-from memls_engine.notes.names import fold_name, has_note_extension, without_note_extension
+from memls_engine.notes.names import fold_name, has_note_extension
 from memls_engine.notes.properties import wiki_target
+
+_IMAGE = re.compile(r"\.(?:avif|bmp|gif|jpe?g|png|svg|webp)(?:#|$)", re.IGNORECASE)
+_SUPERSEDES = re.compile(r"super[sc]ede[sd]", re.IGNORECASE)
 
 
 class Edit(NamedTuple):
@@ -51,26 +50,33 @@ class Renaming(NamedTuple):
 def rename_edits(
     snapshot: Snapshot, moves: Moves, open_paths: Collection[str], read: ReadText
 ) -> Renaming:
-    resolver, renaming = Resolver(snapshot), Renaming({}, [])
-    for source in sorted({*open_paths, *_sources(resolver, moves)}):
+    before, renaming = Before(snapshot, moves), Renaming({}, [])
+    after = After(before)
+    homes = {path_hash(path): path_hash(moved(moves, path)) for path in before.moving_files}
+    for source in sorted({*open_paths, *_sources(before, homes)}):
         # Other tools' stores are only read.
         store = snapshot.layout.store_of(source)
         text = read(source) if not store or store.format == "memls" else None
         if text is None or (buffer := note_buffer(snapshot, source, text)) is None:
             continue
-        found = dict(_Rewriter(resolver, moves, source, text, buffer).edits())
+        found = dict(_Rewriter(before, after, homes, source, text, buffer).edits())
         if edits := sorted(Edit(span, new) for span, new in found.items() if new is not None):
             renaming.edits[source] = edits
         renaming.left.extend(sorted({(source, at.line) for at in found if found[at] is None}))
     return renaming
 
 
-def _sources(resolver: Resolver, moves: Moves) -> Iterator[str]:
+def _sources(before: Before, homes: Collection[str]) -> Iterator[str]:
     """The saved notes that may need an edit."""
-    snapshot = resolver.snapshot
+    snapshot, moves = before.snapshot, before.moves
+    yield from filter(has_note_extension, before.moving_files)
     for old in moves:
-        yield from notes_at_or_under(snapshot, old)
-        yield from notes_linking_near(snapshot, keys_of_file(resolver, old), path_key(old))
+        yield from notes_linking_near(snapshot, keys_of_file(before, old), path_key(old))
+    # Any link to a moving name may come to lead elsewhere, even if its own target stays.
+    yield from (path for path, key in link_keys(snapshot) if before.is_moving_name(key))
+    for path, fingerprint in recorded_fingerprints(snapshot):
+        if Record.read(fingerprint).home in homes:
+            yield path
     names = {fold_name(posixpath.splitext(posixpath.basename(old))[0]) for old in moves}
     for path, text in anchors_and_definitions(snapshot):
         folded = fold_name(f"{text} {percent_decoded(text)}")
@@ -82,18 +88,30 @@ class _Rewriter:
     """A new text of None means that the link has no way to write the new name."""
 
     def __init__(
-        self, resolver: Resolver, moves: Moves, source: str, text: str, buffer: Buffer
+        self,
+        before: Before,
+        after: After,
+        homes: Mapping[str, str],
+        source: str,
+        text: str,
+        buffer: Buffer,
     ) -> None:
-        self._snapshot = resolver.snapshot
-        self._resolver = resolver
-        self._moves = moves
-        self._moved = partial(moved, moves)
+        project = buffer.note.fields.project
+        self._before = before
+        self._paths = LinkPaths(before, after, source)
+        self._successions = Successions(before, after, source, project)
+        self._is_ours = is_about_this_workspace(before.snapshot, source, project)
+        self._homes = homes
         self._source = source
         self._text = text
         self._buffer = buffer
 
-    def edits(self) -> Iterator[tuple[Span, str | None]]:
-        yield from frontmatter_edits(self._text, self._new_item)
+    def edits(self) -> list[tuple[Span, str | None]]:
+        edits = [*frontmatter_edits(self._text, self._new_item), *self._link_edits()]
+        lines = {*self._lines_of_lost_successions()} - {span.line for span, _ in edits}
+        return edits + [(Span(line, 0, line, 0), None) for line in lines]
+
+    def _link_edits(self) -> Iterator[tuple[Span, str | None]]:
         for link, whole, span in self._buffer.links:
             if span and link.in_frontmatter is None and link.style != "reference":
                 for _, new in self._edit(link.style, link.target, span):
@@ -105,108 +123,67 @@ class _Rewriter:
             yield from self._edit("reference", target, span)
 
     def _edit(self, style: LinkStyle, target: str, span: Span) -> Iterator[tuple[Span, str | None]]:
-        if span.line == span.end_line and (path := self._changed_path(style, target)):
+        if span.line == span.end_line:
             line = line_at(self._text, span.line)
-            written, in_brackets = (
-                line[span.column : span.end_column],
-                line.endswith("<", 0, span.column),
-            )
-            yield span, spelled(style, path, written, in_brackets=in_brackets)
+            written = line[span.column : span.end_column]
+            new = self._new_target(style, target, written, line.endswith("<", 0, span.column))
+            if new != written:
+                yield span, new
 
-    def _as_markdown_link(self, target: str, whole: Span) -> str:
-        """Unlike a wiki link, it can escape any name."""
-        label = line_at(self._text, whole.line)[whole.column + 2 : whole.end_column - 2]
-        return f"[{label.partition('|')[2] or target}]({self._address_of(target)})"
+    def _new_target(
+        self, style: LinkStyle, target: str, written: str, in_brackets: bool = False
+    ) -> str | None:
+        self._before.snapshot.check_cancelled()
+        if (parsed := destination(style, target)) is None:
+            return written
+        must_be_rooted = style == "include" or (style != "wiki" and target.startswith("mdc:"))
+        path = self._paths.after_move(style, parsed.path, must_be_rooted=must_be_rooted)
+        if path == parsed.path:
+            return written
+        return path and spelled(style, path, written, in_brackets=in_brackets)
+
+    def _as_markdown_link(self, target: str, whole: Span) -> str | None:
+        """Unlike a wiki link, it can escape any name. But it embeds nothing except an image."""
+        line, address = line_at(self._text, whole.line), self._address_of(target)
+        if line.endswith("!", 0, whole.column) and not _IMAGE.search(address):
+            return None
+        label = line[whole.column + 2 : whole.end_column - 2]
+        return f"[{label.partition('|')[2] or target}]({address})"
 
     def _address_of(self, wiki: str) -> str:
         """The relative address of what a wiki link leads to."""
-        old = self._resolver.resolve(self._source, "wiki", wiki).path
+        old, moves = self._before.resolve(self._source, "wiki", wiki).path, self._before.moves
         assert old is not None
-        fragment, places = wiki.partition("#")[2].strip(), self._resolver.places(old)
+        fragment, places = wiki.partition("#")[2].strip(), self._before.places(old)
         if places and not fragment.startswith("^") and (at := places.find(fragment, by_title=True)):
             fragment = places.headings[at.section].slug
-        path = relative(self._moved(old), posixpath.dirname(self._moved(self._source)))
-        return f"{spelled('inline', path)}#{quote(fragment, '^')}".removesuffix("#")
+        path = relative(moved(moves, old), posixpath.dirname(moved(moves, self._source)))
+        return f"{spelled('inline', path)}#{quote(fragment, '^=')}".removesuffix("#")
 
     def _new_item(self, item: Item) -> str | None:
-        self._snapshot.check_cancelled()
+        snapshot = self._before.snapshot
+        snapshot.check_cancelled()
         key, text, _ = item
-        if key in ("about", "fingerprints"):
-            project = self._buffer.note.fields.project
-            if is_about_this_workspace(self._snapshot, self._source, project):
-                text = moved_anchor(self._snapshot, self._moves, self._source, text)
+        if key in SUCCESSIONS:
+            return self._successions.new_text(text, named_notes)
+        if key in ("about", "fingerprints") and self._is_ours:
+            text = moved_anchor(snapshot, self._before.moves, self._source, text)
+        if key == RECORD and self._is_ours and (record := Record.read(text)).home in self._homes:
+            return str(record._replace(home=self._homes[record.home]))
         if name := wiki_target(value_at(text, 0, 0)):
-            if (path := self._changed_path("wiki", name.text)) is None:
-                return text
-            if new := spelled("wiki", path, name.text):
-                return text.replace(name.text, new, 1)
-            # A broken `supersedes` would bring the outdated note back, and a path does as well.
-            return percent_decoded(self._address_of(name.text)) if key in SUCCESSIONS else None
-        return self._new_succession(text) if key in SUCCESSIONS else text
+            new = self._new_target("wiki", name.text, name.text)
+            return new and text.replace(name.text, new, 1)
+        return self._successions.new_text(text, _successors) if key == "status" else text
 
-    def _new_succession(self, text: str) -> str:
-        """A path from the note, else from the root. Nothing in it is escaped."""
-        path = text if has_note_extension(text) else text.rpartition("#")[0]
-        for address in (quote(path), f"/{quote(path)}") if has_note_extension(path) else ():
-            found = self._resolver.resolve(self._source, "inline", address)
-            if found.path is not None:
-                return self._new_target(path, found) + text[len(path) :]
-        return text
+    def _lines_of_lost_successions(self) -> Iterator[int]:
+        """A decision record may name another in its prose, as `Supersedes ADR-0003`."""
+        fields = self._buffer.note.fields
+        references = (*fields.supersedes, *fields.superseded_by)
+        lost = {each for each in references if each not in self._successions.options(each)[:1]}
+        for number, line in enumerate(self._text.split("\n") if lost else (), 1):
+            if _SUPERSEDES.search(line) and lost & {*references_in(line)}:
+                yield number
 
-    def _changed_path(self, style: LinkStyle, target: str) -> str | None:
-        parsed = destination(style, target)
-        found = self._resolver.resolve(self._source, style, target)
-        if parsed is None or not parsed.path or found.path is None:
-            return None
-        if (path := self._new_target(parsed.path, found)) == parsed.path:
-            return None
-        if style in BY_NAME and parsed.path.startswith("../") and not path.startswith("."):
-            return f"./{path}"
-        return path
 
-    def _new_target(self, written: str, found: Resolution) -> str:
-        assert found.path is not None
-        if found.base is None:
-            return self._new_name(written, found.path)
-        return self._new_path(written, found)
-
-    def _new_path(self, written: str, found: Resolution) -> str:
-        """The same kind of path as was written: rooted or not, with an extension or without."""
-        assert found.path is not None and found.base is not None
-        named = posixpath.normpath(join(found.base, written.lstrip("/")))
-        named = "" if named == "." else named
-        # The link may name a page without its extension, or the folder of a README.
-        is_page = path_key(named) == path_key(found.path)
-        old = found.path if is_page else named
-        is_relative = found.base == posixpath.dirname(self._source) and not written.startswith("/")
-        base = (
-            posixpath.dirname(self._moved(self._source)) if is_relative else self._moved(found.base)
-        )
-        new = self._moved(old)
-        if (base, new) == (found.base, old):
-            return written
-        if is_page and has_note_extension(old) and not has_note_extension(named):
-            new = without_note_extension(new) + (".html" if named.endswith(".html") else "")
-        path = relative(new, base)
-        if not is_relative and path.startswith("../"):
-            path = relative(new, self._resolver.disk.top_of(new))
-        if written.startswith("/"):
-            path = f"/{path}"
-        elif written.startswith("./") and not path.startswith("../"):
-            path = f"./{path}"
-        return path + "/" if written.endswith("/") and not path.endswith("/") else path
-
-    def _new_name(self, written: str, old: str) -> str:
-        """A link by title or alias needs no change; one by file name follows the file."""
-        new, key = self._moved(old), name_key(written.lstrip("/"))
-        if new == old or not f"/{name_key(old)}".endswith(f"/{key}"):
-            return written
-        top = self._resolver.disk.vault_of(new) or self._resolver.disk.top_of(new)
-        names = new.removeprefix(top).lstrip("/").split("/")
-        namesakes = {note.path for note in notes_named(self._snapshot, last_name_key(new))} - {old}
-        if f"/{name_key(new)}".endswith(f"/{key}") and not namesakes:
-            return written
-        name = "/".join(names) if "/" in key or namesakes else names[-1]
-        if written.startswith("/") or (namesakes and len(names) == 1):
-            name = "/" + "/".join(names)
-        return name if has_note_extension(written) else without_note_extension(name)
+def _successors(status: str) -> tuple[str, ...]:
+    return references_in(status) if _SUPERSEDES.match(status) else ()

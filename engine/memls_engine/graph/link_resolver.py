@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from memls_engine.graph.link_disk import Disk, join
@@ -43,11 +43,12 @@ _NOTATION = re.compile(
     r"|bin|bench|package|tool\.[\w.-]+|nodiscard|noreturn|fallthrough|maybe_unused|(?:un)?likely"
     r"|(?i:toc|_toc_|_tosp_)"
 )
-_ATTACHMENTS = """
+_ATTACHMENT_TYPES = """
     3gp avif base bmp canvas csv doc docx drawio epub excalidraw flac gif heic html ipynb jpeg jpg
     json m4a mkv mov mp3 mp4 odp ods odt ogg ogv pdf png ppt pptx svg tif tiff txt wav webm webp
     xls xlsx xml yaml yml zip
 """
+_ATTACHMENTS = frozenset(_ATTACHMENT_TYPES.split())
 _SERENA_GLOBAL = "global/"  # These memories are the user's, in a store that not everyone has.
 
 
@@ -83,21 +84,33 @@ class Resolver:
             self._places[path] = Places.saved(self.snapshot, path, file.root)
         return self._places.get(path)
 
+    def find(self, source: str, style: LinkStyle, path: str) -> Resolution:
+        """The file for the path of a `Destination`."""
+        if not path:
+            return self._existing(source, None)
+        if style == "memory" and path.startswith(_SERENA_GLOBAL):
+            found = self._existing(f"@serena/{without_note_extension(path)}.md", None)
+            return found if found.slot is not None else Resolution("outside")
+        if style in BY_NAME:
+            return self._by_name(source, path)
+        found = self._by_path(source, path)
+        if found.state == "missing-file" and style == "plain":
+            return self._by_path(source, f"/{path}")
+        return found
+
+    def is_note(self, path: str) -> bool:
+        file = self._indexed(path)
+        return file is not None and file.is_note
+
+    def notes_named(self, key: str) -> list[str]:
+        """By file name, title, alias or `id`."""
+        return [note.path for note in notes_named(self.snapshot, key)]
+
     def _resolve(self, source: str, style: LinkStyle, target: str) -> Resolution:
         parsed = destination(style, target)
         if parsed is None:
             return Resolution("external")
-        if not parsed.path:
-            found = self._existing(source, None)
-        elif style == "memory" and parsed.path.startswith(_SERENA_GLOBAL):
-            found = self._existing(f"@serena/{without_note_extension(parsed.path)}.md", None)
-            found = found if found.slot is not None else Resolution("outside")
-        elif style in BY_NAME:
-            found = self._by_name(source, parsed.path)
-        else:
-            found = self._by_path(source, parsed.path)
-            if found.state == "missing-file" and style == "plain":
-                found = self._by_path(source, f"/{parsed.path}")
+        found = self.find(source, style, parsed.path)
         if found.state == "missing-file" and not _must_be_a_file(style, parsed.path):
             return Resolution("external")
         return self._with_fragment(found, parsed.fragment, by_title=style in BY_NAME)
@@ -119,11 +132,13 @@ class Resolver:
         top, folder = self.disk.top_of(source), source
         while folder != top:
             folder = posixpath.dirname(folder)
-            if folder == top or folder in projects(self.snapshot) or self._is_site(folder):
+            if folder == top or self._is_root(folder):
                 yield folder
                 yield from (join(folder, name) for name in _SITE_ASSETS)
 
-    def _is_site(self, folder: str) -> bool:
+    def _is_root(self, folder: str) -> bool:
+        if folder in projects(self.snapshot):
+            return True
         found = self.disk.find(folder)
         is_folder = found is not None and found.kind == "folder"
         return is_folder and not _SITE_MARKERS.isdisjoint(self.disk.listing(folder))
@@ -156,20 +171,17 @@ class Resolver:
         if name.startswith("/") and (found := self._at(source, top, name.lstrip("/"))):
             return found
         key = name_key(name.lstrip("/"))
-        by_file_name = [note.path for note in notes_named(self.snapshot, last_name_key(name))]
-        by_any_name = [note.path for note in notes_named(self.snapshot, key)]
-        for paths in (_ending_in(key, by_file_name), by_any_name):
+        by_file_name = _ending_in(key, self.notes_named(last_name_key(name)))
+        for paths in (by_file_name, self.notes_named(key)):
             if found := self._nearest(source, paths):
                 return found
         for base in (folder, top):
             found = self._at(source, base, name.lstrip("/"))
             if found and found.state != "outside":
                 return found
-        others = self.snapshot.memo("nameless files", self._nameless_files)
-        found = self._nearest(source, _ending_in(key, others.get(last_name_key(name), [])))
+        found = self._nearest(source, _ending_in(key, self._others_named(name)))
         # An attachment can be anywhere, and only a walk of every folder would tell.
-        is_attachment = "." in key and key.rpartition(".")[2] in _ATTACHMENTS.split()
-        return found or Resolution("unindexed" if is_attachment else "missing-file")
+        return found or Resolution("unindexed" if is_attachment(name) else "missing-file")
 
     def _nearest(self, source: str, paths: list[str]) -> Resolution | None:
         """The one in the same store that shares most folders with the source, then the highest."""
@@ -184,11 +196,11 @@ class Resolver:
         nearest, *rivals = by_distance[min(by_distance)]
         return Resolution("ambiguous") if rivals else self._existing(nearest, None)
 
-    def _nameless_files(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for path in nameless_files(self.snapshot):
-            by_name[last_name_key(path)].append(path)
-        return by_name
+    def _others_named(self, name: str) -> list[str]:
+        """The files of this name that are no indexed notes."""
+        snapshot = self.snapshot
+        others = snapshot.memo("nameless files", lambda: by_last_name(nameless_files(snapshot)))
+        return others.get(last_name_key(name), [])
 
     def _existing(self, path: str, base: str | None) -> Resolution:
         file = self._indexed(path)
@@ -216,6 +228,17 @@ class Resolver:
             text = path.encode(errors="replace").decode()
             self._files[path] = indexed_file(self.snapshot, text)
         return self._files[path]
+
+
+def is_attachment(name: str) -> bool:
+    return "." in name and name.lower().rpartition(".")[2] in _ATTACHMENTS
+
+
+def by_last_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    by_name = defaultdict(list)
+    for path in paths:
+        by_name[last_name_key(path)].append(path)
+    return by_name
 
 
 def _must_be_a_file(style: LinkStyle, path: str) -> bool:

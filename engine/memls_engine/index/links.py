@@ -94,15 +94,6 @@ def indexed_file(snapshot: Snapshot, path: str) -> IndexedFile | None:
     return None
 
 
-def notes_at_or_under(snapshot: Snapshot, path: str) -> list[str]:
-    rows = snapshot.db.execute(
-        """SELECT path FROM files WHERE type = 'note'
-            AND (path = ?1 OR path > ?1 || '/' AND path < ?1 || '0') ORDER BY path""",
-        (path,),
-    )
-    return [found for (found,) in rows]
-
-
 def nameless_files(snapshot: Snapshot) -> list[str]:
     """The files that `notes_named` can't find: code, and notes that are not indexed."""
     rows = snapshot.db.execute(

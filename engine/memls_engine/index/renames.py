@@ -1,6 +1,6 @@
-"""The notes that may hold a path somewhere else than in a link. No policy is applied."""
+"""What a rename moves, and the notes that may name it. No policy is applied."""
 
-from memls_engine.index.slots import file_sql
+from memls_engine.index.slots import file_sql, root_of
 from memls_engine.index.snapshot import Snapshot
 
 
@@ -15,3 +15,36 @@ def anchors_and_definitions(snapshot: Snapshot) -> list[tuple[str, str]]:
             CROSS JOIN files ON files.id = {file_sql("slot")} WHERE instr(text, ']:')"""
     )
     return rows.fetchall()
+
+
+def recorded_fingerprints(snapshot: Snapshot) -> list[tuple[str, str]]:
+    """A note's path with each value of its `fingerprints:`."""
+    rows = snapshot.db.execute(
+        f"""SELECT path, fingerprint FROM anchors CROSS JOIN files ON files.id = {file_sql("slot")}
+            WHERE fingerprint IS NOT NULL"""
+    )
+    return rows.fetchall()
+
+
+def link_keys(snapshot: Snapshot) -> list[tuple[str, str]]:
+    """A note's path with each key that its links are filed under."""
+    rows = snapshot.db.execute(
+        f"""SELECT DISTINCT path, key FROM links CROSS JOIN files ON files.id = {file_sql("slot")}
+            WHERE key IS NOT NULL"""
+    )
+    return rows.fetchall()
+
+
+def paths_under(snapshot: Snapshot, folder: str) -> list[str]:
+    sql = "SELECT path FROM files WHERE path > ?1 || '/' AND path < ?1 || '0'"
+    return [path for (path,) in snapshot.db.execute(sql, (folder,))]
+
+
+def path_and_own_id(snapshot: Snapshot, slot: int) -> tuple[str, str | None]:
+    """Of the note that holds a node."""
+    path, own_id = snapshot.db.execute(
+        f"""SELECT path, own_id FROM notes CROSS JOIN files ON files.id = {file_sql("slot")}
+            WHERE slot = ?""",
+        (root_of(slot),),
+    ).fetchone()
+    return path, own_id

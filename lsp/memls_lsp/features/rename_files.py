@@ -26,16 +26,22 @@ def register(server: MemlsServer) -> None:
         if not server.settings.links:
             return None
         changes: Changes = {}
+        left: list[str] = []
         for engine, moves in _moves_by_engine(server, params).items():
             owners = (server.folders.owner_of(open_.file) for open_ in server.documents.values())
             open_paths = [path for owner, path in filter(None, owners) if owner is engine]
             query = partial(_changes, server, moves, open_paths)
-            edits, left = await server.ask(engine, query, hidden=True)
-            changes |= edits
-            if left:
-                server.tell(
-                    f"the new name can't be written into these, so mend them by hand: {left}"
-                )
+            found, places = await server.ask(engine, query, hidden=True)
+            left += places
+            for uri, edits in found.items():  # Every workspace reads the personal store.
+                known = changes.setdefault(uri, [])
+                known += [e for e in edits if all(e.range != other.range for other in known)]
+        if left:
+            places = [*dict.fromkeys(left)]
+            server.tell(
+                "the new name can't be written into these, so mend them by hand: "
+                + ", ".join(places)
+            )
         return types.WorkspaceEdit(changes) if changes else None
 
 
@@ -45,11 +51,13 @@ def _moves_by_engine(
     """No link can follow a file out of its workspace or store."""
     moves: dict[Engine, dict[str, str]] = defaultdict(dict)
     for file in params.files:
-        owner, new_file = server.folders.owner_of(_entry(file.old_uri)), _entry(file.new_uri)
-        if owner and new_file:
-            engine, old = owner
+        old_file, new_file = _entry(file.old_uri), _entry(file.new_uri)
+        if not (old_file and new_file and (owner := server.folders.owner_of(old_file))):
+            continue
+        is_shared = owner[0].workspace.layout.store_of(owner[1]) is not None
+        for engine in server.folders.engines if is_shared else [owner[0]]:
             layout = engine.workspace.layout
-            new = layout.path_of(new_file)
+            old, new = layout.path_of(old_file), layout.path_of(new_file)
             if old and new and layout.store_of(old) == layout.store_of(new):
                 moves[engine][old] = new
     return moves
@@ -63,7 +71,7 @@ def _entry(uri: str) -> Path | None:
 
 def _changes(
     server: MemlsServer, moves: dict[str, str], open_paths: list[str], snapshot: Snapshot
-) -> tuple[Changes, str]:
+) -> tuple[Changes, list[str]]:
     """The edits, and the places that had to be left."""
     document_at = cache(partial(server.document_at, snapshot.layout))
 
@@ -77,4 +85,4 @@ def _changes(
         for path, edits in renaming.edits.items()
         if (document := document_at(path))
     }
-    return changes, ", ".join(f"{path}:{line}" for path, line in renaming.left)
+    return changes, [f"{path}:{line}" for path, line in renaming.left]

@@ -90,7 +90,7 @@ def test_diagnostics_follow_the_buffer(snapshot):
     ]
 
 
-def renamed(project, files, moves, left=()):
+def renamed(project, files, moves, left=(), broken_before=False):
     """The notes that a rename edits, as they then read. Only the links `left` may end up broken."""
     workspace = project.write(files).workspace()
     with workspace.snapshot(hidden=True) as snapshot:
@@ -107,7 +107,8 @@ def renamed(project, files, moves, left=()):
         (project.root / new).parent.mkdir(parents=True, exist_ok=True)
         (project.root / old).rename(project.root / new)
     workspace.catch_up()
-    assert {(p["path"], p["line"]) for p in ask(workspace, "check")["problems"]} <= {*left}
+    broken = {(p["path"], p["line"]) for p in ask(workspace, "check")["problems"]}
+    assert broken_before or broken <= {*left}
     return texts
 
 

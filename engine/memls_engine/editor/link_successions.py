@@ -14,12 +14,10 @@ from memls_engine.editor.link_outlook import After, Before
 from memls_engine.editor.link_spelling import spelled
 from memls_engine.graph.link_resolver import Resolver
 from memls_engine.index.renames import path_and_own_id
-from memls_engine.index.supersession import resolve_reference
+from memls_engine.index.supersession import ADR_NUMBER, resolve_reference
 from memls_engine.notes.destinations import name_key, percent_decoded
 from memls_engine.notes.model import LinkStyle
 from memls_engine.notes.names import has_note_extension, stem, without_note_extension
-
-_ADR_NUMBER = re.compile(r"(?:adr[- ]?)?0*(\d{1,6})", re.IGNORECASE)
 
 Reading = Callable[[str], tuple[str, ...]]  # The references in a text.
 
@@ -90,9 +88,9 @@ class Successions:
         if reference == own_id:
             return True
         folder, name = posixpath.split(new)
-        wanted, number = _ADR_NUMBER.fullmatch(reference), _ADR_NUMBER.match(name)
+        wanted, number = ADR_NUMBER.fullmatch(reference), ADR_NUMBER.match(name)
         is_beside = folder == posixpath.dirname(self._new_source)
-        if wanted and number and wanted[1] == number[1] and is_beside:
+        if wanted and number and int(wanted[1]) == int(number[1]) and is_beside:
             return True
         top = self._top(self._new_source)
         named = {p for p in self._after.notes_named(name_key(reference)) if self._top(p) == top}

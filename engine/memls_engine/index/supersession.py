@@ -10,7 +10,7 @@ from memls_engine.index.connections import read_meta, write_meta
 from memls_engine.index.slots import SLOT_BITS, SLOTS_PER_FILE, file_of, file_sql, root_of, root_sql
 from memls_engine.workspace.stores import PERSONAL
 
-_ADR_NUMBER = re.compile(r"(?:adr[- ]?)?(\d{1,6})", re.IGNORECASE)
+ADR_NUMBER = re.compile(r"(?:adr[- ]?)?(\d{1,6})", re.IGNORECASE)
 
 
 def was_derived_for(db: sqlite3.Connection, workspace_names: list[str]) -> bool:
@@ -123,7 +123,7 @@ def _by_name(db: sqlite3.Connection, path: str, name: str) -> int | None:
 
 def _by_adr_number(db: sqlite3.Connection, folder: str, name: str) -> int | None:
     """`ADR-0009` is the record beside this one whose file name starts with that number."""
-    if not (wanted := _ADR_NUMBER.fullmatch(name)):
+    if not (wanted := ADR_NUMBER.fullmatch(name)):
         return None
     prefix = f"{folder}/" if folder else ""
     siblings = db.execute(
@@ -133,7 +133,7 @@ def _by_adr_number(db: sqlite3.Connection, folder: str, name: str) -> int | None
     )
     for slot, key in siblings.fetchall():
         file_name = key.removeprefix(prefix)
-        number = _ADR_NUMBER.match(file_name)
+        number = ADR_NUMBER.match(file_name)
         if number and "/" not in file_name and int(number[1]) == int(wanted[1]):
             return int(slot)
     return None

@@ -36,6 +36,13 @@ class Viewer(NamedTuple):
             ]
         return f"({' AND '.join(conditions) or 1})"
 
+    def could_hide(self) -> str:
+        """An SQL condition on `notes` that an index answers. Any other note is seen for good."""
+        if self.audience != "personal":
+            return "1"
+        return """(recall != 'auto' OR sensitivity = 'secret'
+            OR status = 'archived' OR expires_at IS NOT NULL OR boundary IS NOT NULL)"""
+
     def sees_node(self, slot: str) -> str:
         """An SQL condition on any slot of `nodes`: code, or a visible note that is current."""
         visible = (

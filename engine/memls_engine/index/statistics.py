@@ -56,7 +56,8 @@ def _hidden_notes(snapshot: Snapshot) -> tuple[list[int], float]:
     """Their slots, and the time at which the next note expires."""
     sees = snapshot.viewer.sees()
     rows = snapshot.db.execute(
-        f"SELECT slot, {sees}, expires_at FROM notes WHERE NOT {sees} OR expires_at > :now",
+        f"""SELECT slot, {sees}, expires_at FROM notes
+            WHERE {snapshot.viewer.could_hide()} AND (NOT {sees} OR expires_at > :now)""",
         snapshot.viewer.parameters,
     ).fetchall()
     hidden = [slot for slot, is_visible, _ in rows if not is_visible]

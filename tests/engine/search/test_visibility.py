@@ -105,3 +105,9 @@ def test_an_agent_cannot_leave_the_boundary_of_the_settings(project):
     assert found(project.workspace(), "rates", boundary="acme") == ["a.md"]
     with pytest.raises(UsageError, match="fixed at 'beta'"):
         found(project.workspace(access=Access(agent=True)), "rates", boundary="acme")
+
+
+def test_hidden_notes_are_found_without_reading_every_note(project):
+    with project.write({"a.md": "Plain."}).workspace().snapshot() as snapshot:
+        query = f"EXPLAIN QUERY PLAN SELECT * FROM notes WHERE {snapshot.viewer.could_hide()}"
+        assert "notes_restricted" in str(snapshot.db.execute(query).fetchall())

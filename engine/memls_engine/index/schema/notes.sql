@@ -24,6 +24,9 @@ CREATE TABLE notes (
 );
 CREATE INDEX notes_own_id ON notes (own_id) WHERE own_id IS NOT NULL;
 CREATE INDEX notes_alias ON notes (alias) WHERE alias IS NOT NULL;
+-- The condition is that of policy.Viewer.could_hide, word for word, or SQLite won't use this.
+CREATE INDEX notes_restricted ON notes (slot) WHERE recall != 'auto' OR sensitivity = 'secret'
+    OR status = 'archived' OR expires_at IS NOT NULL OR boundary IS NOT NULL;
 CREATE INDEX notes_lessons ON notes (is_lesson) WHERE is_lesson;
 CREATE INDEX notes_superseded ON notes (status) WHERE status = 'superseded';
 

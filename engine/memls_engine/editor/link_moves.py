@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from memls_engine.graph.link_disk import Disk
-from memls_engine.index.anchor_homes import workspace_names
+from memls_engine.index.anchor_homes import names_workspace
 from memls_engine.index.anchor_lookups import targets_of
 from memls_engine.index.anchor_targets import path_candidates, spellings_of, split_target
 from memls_engine.index.anchors import path_on_disk
@@ -27,8 +27,8 @@ def relative(path: str, folder: str) -> str:
 
 def is_about_this_workspace(snapshot: Snapshot, source: str, project: str | None) -> bool:
     """A personal note may mean another workspace's file of the same path."""
-    names = map(str.lower, workspace_names(snapshot.layout))
-    return snapshot.layout.store_of(source) is None or (project or "").lower() in names
+    layout = snapshot.layout
+    return layout.store_of(source) is None or names_workspace(layout, project or "")
 
 
 def moved_anchor(snapshot: Snapshot, moves: Moves, source: str, written: str) -> str:

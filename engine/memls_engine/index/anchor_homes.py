@@ -15,3 +15,7 @@ def workspace_names(layout: Layout) -> list[str]:
         origin = (repository.origin_url() or "").rstrip("/\\").removesuffix(".git")
         names[:0] = [re.split(r"[/\\:]", origin)[-1], repository.main_work_tree().name]
     return [name for name in names if name.strip(".")]
+
+
+def names_workspace(layout: Layout, project: str) -> bool:
+    return project.lower() in map(str.lower, workspace_names(layout))

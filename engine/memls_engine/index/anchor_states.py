@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from memls_engine.index.anchor_evidence import Evidence
-from memls_engine.index.anchor_homes import workspace_names
+from memls_engine.index.anchor_homes import names_workspace
 from memls_engine.index.anchor_moves import Move, Moves
 from memls_engine.index.anchor_records import Record, path_hash
 from memls_engine.index.anchor_targets import (
@@ -170,7 +170,7 @@ def _within_workspace(layout: Layout, claim: Claim, verdict: Verdict) -> Verdict
     if claim.project is None:
         is_ours = verdict.state != "unindexed"
     else:
-        is_ours = claim.project.lower() in map(str.lower, workspace_names(layout))
+        is_ours = names_workspace(layout, claim.project)
     return verdict if is_ours else Verdict("ignored")
 
 

@@ -186,6 +186,10 @@ class Workbench:
         """Starts again if something that was still opening takes the focus, which closes it."""
 
         def attempt(timeout):
+            # An open palette ignores F1 and keeps its list, without the commands enabled since.
+            if self.picker_input.is_visible():
+                self.picker_input.press("Escape", timeout=timeout)
+                expect(self.picker_input).to_be_hidden(timeout=timeout)
             self.keyboard.press("F1")
             self.picker_input.fill(typed, timeout=timeout)
             expect(self._labelled(label)).to_be_visible(timeout=timeout)

@@ -31,6 +31,7 @@ def check(snapshot: Snapshot, request: CheckRequest) -> CheckResult:
 
     sources: dict[tuple[str, ...], Callable[[], Iterable[Found]]] = {
         ("broken-link", "broken-heading"): lambda: _link_problems(snapshot, is_asked),
+        ("broken-link", "frontmatter"): lambda: _succession_problems(snapshot, is_asked),
         ("frontmatter",): lambda: frontmatter_problems(snapshot),
         ("alias-conflict",): lambda: alias_problems(snapshot),
         ("anchor-missing", "anchor-changed"): lambda: saved_anchor_problems(snapshot),
@@ -66,6 +67,10 @@ def _link_problems(snapshot: Snapshot, is_asked: Callable[[str], bool]) -> Itera
     for path, _, style, target, line in workspace_links(snapshot):
         if is_asked(path) and (problem := link_problem(resolver, path, style, target, line)):
             yield path, problem
+
+
+def _succession_problems(snapshot: Snapshot, is_asked: Callable[[str], bool]) -> Iterator[Found]:
+    resolver = Resolver(snapshot)
     for path, slot, reference in successions(snapshot):
         if is_asked(path):
             frontmatter = saved_frontmatter(snapshot, slot)

@@ -1,10 +1,10 @@
-"""A `supersedes` or `superseded_by` that names no note, and so retires or replaces nothing."""
+"""A `supersedes` or `superseded_by` that leads to no note, or in a circle."""
 
 import re
 from collections.abc import Iterator
 
 from memls_engine.graph.link_resolver import Resolver
-from memls_engine.index.supersession import resolve_reference
+from memls_engine.index.supersession import is_circular, resolve_reference
 from memls_engine.notes.frontmatter.entries import quoted
 from memls_engine.notes.model import Problem
 
@@ -18,9 +18,13 @@ def succession_problems(
     resolver: Resolver, path: str, frontmatter: str, reference: str
 ) -> Iterator[Problem]:
     """Only for frontmatter: a link in a decision record's text gets a warning as a link."""
-    if _ELSEWHERE.fullmatch(reference):
+    named = resolve_reference(resolver.snapshot.db, path, reference)
+    if named is not None:
+        if is_circular(resolver.snapshot.db, named) and (line := _line_of(reference, frontmatter)):
+            cause = "is in a circle of notes that supersede each other, so none is the latest"
+            yield Problem("frontmatter", line, f"{quoted(reference)} {cause}")
         return
-    if resolve_reference(resolver.snapshot.db, path, reference) is not None:
+    if _ELSEWHERE.fullmatch(reference):
         return
     if resolver.resolve(path, "plain", reference).state in ("unindexed", "outside"):
         return

@@ -41,14 +41,23 @@ def derive_superseded(db: sqlite3.Connection, workspace_names: list[str]) -> Non
 
     latest = {old: max(new, key=lambda slot: _recency(db, slot)) for old, new in successors.items()}
     rows: dict[int, int | None] = {}
+    circular = set()
     # In slot order, so that a section's own successor overrides that of its whole note.
     for old in sorted(retired | latest.keys()):
-        end = _end_of_chain(old, latest)
+        end, repeated = _end_of_chain(old, latest)
+        if repeated == old:
+            circular.add(old)
         if end is not None or old in retired:
             shown = None if end is None or root_of(end) in retired else _shown_node(db, end)
             rows |= dict.fromkeys(_with_descendants(db, old), shown)
     db.execute("DELETE FROM superseded")
     db.executemany("INSERT INTO superseded VALUES (?, ?)", rows.items())
+    db.execute("DELETE FROM circular")
+    db.executemany("INSERT INTO circular VALUES (?)", zip(circular))
+
+
+def is_circular(db: sqlite3.Connection, slot: int) -> bool:
+    return db.execute("SELECT 1 FROM circular WHERE node = ?", (slot,)).fetchone() is not None
 
 
 def resolve_reference(db: sqlite3.Connection, path: str, reference: str) -> int | None:
@@ -148,17 +157,17 @@ def _recency(db: sqlite3.Connection, slot: int) -> tuple[str, str]:
     return day, key
 
 
-def _end_of_chain(start: int, latest: dict[int, int]) -> int | None:
-    """None where there is no successor, or the chain runs in a circle."""
+def _end_of_chain(start: int, latest: dict[int, int]) -> tuple[int | None, int | None]:
+    """The last successor. A chain that runs in a circle has none, but a node that comes again."""
     seen = {start}
     end = None
     following = latest.get(start)
     while following is not None:
         if following in seen:
-            return None
+            return None, following
         seen.add(end := following)
         following = latest.get(end, latest.get(root_of(end)))
-    return end
+    return end, None
 
 
 def _shown_node(db: sqlite3.Connection, slot: int) -> int:

@@ -109,6 +109,23 @@ def test_a_succession_that_names_no_note_is_a_broken_link(project):
     ]
 
 
+@pytest.mark.parametrize("key", ["supersedes", "superseded_by"])
+def test_notes_that_supersede_each_other_are_reported_until_one_lets_go(project, key):
+    def naming(other):
+        return f"---\n{key}: {other}\n---\n"
+
+    project.write({"a.md": naming("b.md"), "b.md": naming("c.md"), "c.md": naming("a.md")})
+    project.write({"older.md": "", "old.md": "---\nsupersedes: older.md\n---\n"})
+    workspace = project.workspace()
+    assert problems(workspace) == [f"{name}.md:2 frontmatter" for name in "abc"]
+    [first, *_] = ask(workspace, "check", code=["frontmatter"])["problems"]
+    assert "'b.md' is in a circle" in first["message"]
+    assert ask(workspace, "check", code=["broken-link"])["problems"] == []
+
+    project.write({"c.md": "Current."})
+    assert problems(project.workspace()) == []
+
+
 def test_other_tools_ways_to_link_get_no_false_warning(project):
     project.write("""
         === vault/.obsidian/app.json

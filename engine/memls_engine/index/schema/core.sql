@@ -40,3 +40,6 @@ CREATE TABLE superseded (
     node INTEGER PRIMARY KEY,   -- a slot in nodes
     successor INTEGER           -- the node at the end of the chain, if there is one
 );
+
+-- Nodes that are their own successor's successor, at any remove. Derived with `superseded`.
+CREATE TABLE circular (node INTEGER PRIMARY KEY);

@@ -86,3 +86,8 @@ def section_text(snapshot: Snapshot, slot: int) -> tuple[str, int]:
     sql = "SELECT text, text_line FROM sections WHERE slot = ?"
     text, line = snapshot.db.execute(sql, (slot,)).fetchone()
     return text, line
+
+
+def symbol_kinds(snapshot: Snapshot) -> list[str]:
+    rows = snapshot.db.execute("SELECT DISTINCT kind FROM nodes WHERE type = 'code' ORDER BY kind")
+    return [kind for (kind,) in rows]

@@ -8,6 +8,7 @@ from memls_engine.api.explain import Dropped, Exclusion, ExplainRequest, Explain
 from memls_engine.index.corpora import NOTES
 from memls_engine.index.passages import Passages
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.search.filters import kind_notices
 from memls_engine.search.hits import explained_hits
 from memls_engine.search.paging import offset_of, page
 from memls_engine.search.ranking import Ranked, Ranking, strength
@@ -36,7 +37,7 @@ def explain(snapshot: Snapshot, request: ExplainRequest, reveal_hidden: bool) ->
         target=target,
         next_cursor=cursor,
         corrections=plan.corrections,
-        notices=plan.notices,
+        notices=plan.notices + (() if found else kind_notices(snapshot, request)),
         stale=snapshot.stale,
     )
 

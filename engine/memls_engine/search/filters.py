@@ -2,10 +2,14 @@
 
 import re
 from datetime import date, timedelta
+from typing import get_args
 
 from memls_engine.api.search import SearchRequest
 from memls_engine.errors import UsageError
+from memls_engine.index.nodes import symbol_kinds
 from memls_engine.index.scope import Scope
+from memls_engine.index.snapshot import Snapshot
+from memls_engine.notes.names import fold_name
 
 _DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
 _DAYS_AGO = {"today": 0, "yesterday": 1}
@@ -25,6 +29,25 @@ def scope_of(request: SearchRequest, now: float) -> Scope:
         until=until,
         project=request.project or None,
     )
+
+
+def kind_notices(snapshot: Snapshot, request: SearchRequest) -> tuple[str, ...]:
+    """For an empty answer: a mistyped kind would otherwise read as "nothing is known"."""
+    if not request.kind:
+        return ()
+    from difflib import get_close_matches
+
+    from memls_engine.api.capture import Kind
+
+    kinds = [*get_args(Kind)] if request.type != "code" else []
+    kinds += symbol_kinds(snapshot) if request.type != "note" else []
+    asked = fold_name(request.kind.strip())
+    if asked in kinds or not kinds:
+        return ()
+    close = get_close_matches(asked[:40], kinds, n=1)
+    advice = f"did you mean {close[0]}?" if close else f"the kinds are {', '.join(kinds)}"
+    holder = {None: "note or symbol", "note": "note", "code": "symbol"}[request.type]
+    return (f"no {holder} has the kind {request.kind[:40]!r}: {advice}",)
 
 
 def _days(name: str, text: str, now: float) -> tuple[str, str]:

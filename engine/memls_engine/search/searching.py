@@ -11,7 +11,7 @@ from memls_engine.index.nodes import NodeRow, nodes_by_slot
 from memls_engine.index.scope import Scope
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.search.aliases import Rewrite, rounds, vocabulary
-from memls_engine.search.filters import scope_of
+from memls_engine.search.filters import kind_notices, scope_of
 from memls_engine.search.hits import explained_hits, hits
 from memls_engine.search.paging import page
 from memls_engine.search.query import Query, read_query, with_alternatives
@@ -40,9 +40,8 @@ class Plan(NamedTuple):
 def search(snapshot: Snapshot, request: SearchRequest) -> SearchResult:
     plan = make_plan(snapshot, request, corrects_spelling=True)
     found, cursor = page(plan.ranking(snapshot, request).hits(), request)
-    return SearchResult(
-        hits(snapshot, found), cursor, plan.corrections, plan.notices, snapshot.stale
-    )
+    notices = plan.notices + (() if found else kind_notices(snapshot, request))
+    return SearchResult(hits(snapshot, found), cursor, plan.corrections, notices, snapshot.stale)
 
 
 def ranked(snapshot: Snapshot, request: SearchRequest) -> tuple[ExplainedHit, ...]:

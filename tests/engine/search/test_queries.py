@@ -157,3 +157,19 @@ def test_limits_are_named(project, search):
     assert f"at most {MAX_TERMS} terms" in result["notices"][0]
     with pytest.raises(UsageError, match="the limit is 10,000"):
         search("x" * (MAX_QUERY_CHARS + 1))
+
+
+@pytest.mark.parametrize("operation", ["search", "explain"])
+def test_an_unknown_kind_does_not_read_as_an_empty_store(project, operation):
+    workspace = project.write({"a.md": "walrus", "a.py": "class Walrus: ..."}).workspace()
+
+    def notices(**filters):
+        return ask(workspace, operation, query="walrus", **filters)["notices"]
+
+    assert notices(kind="lessons") == [
+        "no note or symbol has the kind 'lessons': did you mean lesson?"
+    ]
+    assert notices(kind="lesson", type="code") == [
+        "no symbol has the kind 'lesson': the kinds are class, file"
+    ]
+    assert notices(kind="Lesson") == notices(kind="class") == []

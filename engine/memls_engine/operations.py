@@ -231,9 +231,7 @@ class Workspace:
     def remember(self, request: RememberRequest) -> Written:
         from memls_engine.capture.remember import remember
 
-        return remember(
-            self.snapshot, self._index_written, request, reveal_hidden=not self.access.agent
-        )
+        return remember(self.snapshot, self._index_written, request, by_agent=self.access.agent)
 
     def alias(self, request: AliasRequest) -> Written:
         from memls_engine.capture.alias import alias

@@ -27,6 +27,7 @@ from memls_engine.notes.composing import body_text, compose_note, one_line, titl
 from memls_engine.notes.editing import with_status
 from memls_engine.notes.frontmatter.fences import find_block
 from memls_engine.notes.origins import origin_of
+from memls_engine.recall.transcripts.anchors import anchors_in, is_anchored
 from memls_engine.text.decoding import unify_line_ends
 from memls_engine.workspace.layout import Layout
 from memls_engine.workspace.stores import PERSONAL
@@ -45,11 +46,7 @@ class _Replaced(NamedTuple):
 
 
 def remember(
-    snapshot: OpenSnapshot,
-    index: IndexPaths,
-    request: RememberRequest,
-    *,
-    reveal_hidden: bool = False,
+    snapshot: OpenSnapshot, index: IndexPaths, request: RememberRequest, *, by_agent: bool
 ) -> Written:
     body = body_text(unify_line_ends(request.text))
     if not body:
@@ -60,10 +57,12 @@ def remember(
         _refuse_credentials(body, "\n".join([title, *tags]))
 
     with snapshot() as state:
+        if by_agent:
+            _refuse_new_transcripts(state, body)
         layout, boundary = state.layout, state.viewer.boundary
         # What an agent learns within a boundary of its own stays there.
         own_boundary = boundary if boundary != layout.settings.boundary else None
-        old = _superseded(state, request, reveal_hidden)
+        old = _superseded(state, request, reveal_hidden=not by_agent)
         if old.id and own_boundary not in (None, old.boundary):
             cause = f"is shared beyond the boundary {own_boundary}"
             raise UsageError(f"{old.id} {cause}, so a note within it can't take its place")
@@ -111,6 +110,14 @@ def _refuse_credentials(body: str, fields: str) -> None:
         return
     advice = "say where it is kept instead, or pass --force"
     raise MemlsError(f"not saved: {where} seems to hold a credential ({found[0]}); {advice}")
+
+
+def _refuse_new_transcripts(snapshot: Snapshot, body: str) -> None:
+    """An anchor opens its transcript to agents, so an agent can only repeat one that it sees."""
+    for file in dict.fromkeys(anchor.file for anchor in anchors_in(body, snapshot.layout)):
+        if not is_anchored(snapshot, file):
+            cause = f"an agent can't anchor a transcript that no visible memory does ({file})"
+            raise UsageError(f"not saved: {cause}; leave out the session comment")
 
 
 def _superseded(snapshot: Snapshot, request: RememberRequest, reveal_hidden: bool) -> _Replaced:

@@ -1,6 +1,5 @@
 """Writing the full-text index: a file's passages, and their way into and out of FTS5."""
 
-import re
 import sqlite3
 from collections.abc import Iterable
 
@@ -8,6 +7,7 @@ from memls_engine.code.model import SourceFile, Symbol
 from memls_engine.index.corpora import CORPORA, TOTALS, language_term
 from memls_engine.index.slots import Rows
 from memls_engine.notes.model import Note
+from memls_engine.notes.transcript_anchors import without_transcript_anchors
 from memls_engine.text.hashing import blake2b
 from memls_engine.text.terms import EXTRAS, indexed, name_term
 
@@ -30,18 +30,14 @@ def note_term_rows(first_slot: int, path: str, note: Note) -> Rows:
             heads = (_name_terms([title]), indexed(title), "", "", "", "")
         for start, stop in section.chunks:
             slot, text = first_slot + len(passages), section.text[start:stop]
-            body = indexed(_without_transcript_anchors(text))
+            # Their paths hold the project's name, which would match every entry of a daily log.
+            body = indexed(without_transcript_anchors(text))
             lengths = _length(heads[1]), _length(heads[4]), _length(body)
             opening = note.fields.description if number == note.lead and not start else ""
             digest = _digest(note.fields.title, section.title, opening, text)
             passages.append((slot, first_slot + number, start, stop, *lengths, digest))
             terms.append((slot, *heads, body, contexts[number]))
     return {"passages": passages, "note_terms": terms}
-
-
-def _without_transcript_anchors(text: str) -> str:
-    """Their paths hold the project's name, which would then match every entry of a daily log."""
-    return re.sub(r"<!-- ?session:[^\n<>]{0,1500}+>", " ", text) if "session:" in text else text
 
 
 def _lead_fields(note: Note, path_terms: str) -> tuple[str, ...]:

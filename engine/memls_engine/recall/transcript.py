@@ -19,7 +19,9 @@ def transcript(
 ) -> TranscriptResult:
     named = anchors.absolute(request.file, snapshot.layout)
     if anchored_only:
-        anchors.require_anchor(snapshot, named)
+        # Asked before the disk is, so that an agent can't learn which files exist.
+        if not anchors.is_anchored(snapshot, named):
+            raise NotFoundError(f"no visible memory anchors the transcript {named}")
         anchors.confined(named, snapshot.layout)
     found = _on_disk(named)
     file = anchors.confined(found, snapshot.layout) if anchored_only else Path(found)

@@ -12,6 +12,7 @@ from memls_engine.operations import Access
 from memls_engine.recall.transcripts import records
 from memls_engine.recall.transcripts.formats import messages
 from memls_engine.recall.transcripts.turns import window
+from tests.support import ask
 
 
 def claude(role, uuid, content, **more):
@@ -259,6 +260,27 @@ def test_an_agent_reads_only_anchored_jsonl_in_known_folders(project, home):
         with pytest.raises(NotFoundError):
             agent.transcript(TranscriptRequest(str(file), "u0"))
         assert project.workspace().transcript(TranscriptRequest(str(file), "u0")).target == "u0"
+
+
+def test_an_agent_cannot_open_a_transcript_by_remembering_its_anchor(project, home):
+    known, other = (home / f".claude/projects/{name}/chat.jsonl" for name in ("shop", "diary"))
+    for file in (known, other):
+        file.parent.mkdir(parents=True)
+        file.write_text(jsonl(chat(1)))
+
+    def anchor(file):
+        return f"<!-- session:s turn:u0 transcript:{file} -->"
+
+    agent = project.write({"log.md": anchor(known)}).workspace(access=Access(agent=True))
+    assert ask(agent, "remember", text=f"We chose queues. {anchor(known)}")["path"]
+    with pytest.raises(MemlsError, match="not saved: an agent can't anchor"):
+        ask(agent, "remember", text=f"We chose locks. {anchor(other)}", force=True)
+    ask(agent, "remember", text="We chose locks.", title=anchor(other), tag=[anchor(other)])
+    with pytest.raises(NotFoundError):
+        agent.transcript(TranscriptRequest(str(other), "u0"))
+
+    ask(project.workspace(), "remember", text=f"We chose locks. {anchor(other)}")
+    assert agent.transcript(TranscriptRequest(str(other), "u0")).target == "u0"
 
 
 def one_word_of(words):

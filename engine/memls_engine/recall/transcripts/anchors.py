@@ -1,7 +1,6 @@
-"""The comments in a daily log that name a transcript, and which files they open to an agent."""
+"""The transcripts that notes anchor, and which of them an agent may read."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,17 +9,12 @@ from memls_engine.api.recall import TranscriptAnchor
 from memls_engine.errors import NotFoundError
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.index.transcripts import visible_texts_naming
+from memls_engine.notes.transcript_anchors import named_transcripts
 from memls_engine.text.shell import command_line
 from memls_engine.workspace import places
 from memls_engine.workspace.disk import real, relative_to
 from memls_engine.workspace.layout import Layout
 from memls_engine.workspace.stores import claude
-
-# The path is unquoted and may hold spaces. The bounds keep a hostile note from costing time.
-_ANCHOR = re.compile(
-    r"<!-- ?session:\S{0,200}(?: turn:(?P<turn>\S{0,200}))?"
-    r" (?:transcript|rollout):(?P<file>[^\n\0<]{1,1000}?) ?-->"
-)
 
 
 class Anchor(NamedTuple):
@@ -35,9 +29,8 @@ class Anchor(NamedTuple):
 
 
 def anchors_in(text: str, layout: Layout) -> Iterator[Anchor]:
-    for found in _ANCHOR.finditer(text):
-        if file := found["file"].strip():
-            yield Anchor(found.start(), absolute(file, layout), found["turn"] or None)
+    for offset, file, turn in named_transcripts(text):
+        yield Anchor(offset, absolute(file, layout), turn)
 
 
 def absolute(file: str, layout: Layout) -> str:
@@ -51,12 +44,9 @@ def codex_home() -> Path:
     return places.from_environment("CODEX_HOME", places.user_home() / ".codex")
 
 
-def require_anchor(snapshot: Snapshot, file: str) -> None:
-    """Asked before the disk is, so that an agent can't learn which files exist."""
-    for text in visible_texts_naming(snapshot, os.path.basename(file)):
-        if any(anchor.file == file for anchor in anchors_in(text, snapshot.layout)):
-            return
-    raise NotFoundError(f"no visible memory anchors the transcript {file}")
+def is_anchored(snapshot: Snapshot, file: str) -> bool:
+    texts = visible_texts_naming(snapshot, os.path.basename(file))
+    return any(found.file == file for text in texts for found in anchors_in(text, snapshot.layout))
 
 
 def confined(file: str, layout: Layout) -> Path:

@@ -1,4 +1,5 @@
 import shutil
+from contextlib import contextmanager
 
 import pytest
 
@@ -7,16 +8,23 @@ from memls_engine.live import LiveIndex
 from tests.support import Recorder, ask, eventually, found
 
 
-@pytest.fixture
-def running(project):
-    project.write({"a.md": "walrus"})
-    workspace, listener = Workspace(project.root), Recorder()
+@contextmanager
+def kept_live(workspace):
+    listener = Recorder()
     live = LiveIndex(workspace, listener)
     live.start()
-    assert live.wait_idle(60)
-    yield workspace, live, listener
-    live.stop()
-    workspace.close()
+    try:
+        assert live.wait_idle(60)
+        yield workspace, live, listener
+    finally:
+        live.stop()
+        workspace.close()
+
+
+@pytest.fixture
+def running(project):
+    with kept_live(Workspace(project.write({"a.md": "walrus"}).root)) as parts:
+        yield parts
 
 
 def test_the_first_sync_reports_progress_and_settles(running):
@@ -60,38 +68,27 @@ def test_the_child_process_imports_nothing_from_the_workspace(project, monkeypat
     trap = "open('ran', 'w').close()"
     project.write({"pickle.py": trap, "memls_engine/__init__.py": trap, "a.md": "walrus"})
     monkeypatch.chdir(project.root)
-    workspace = Workspace(project.root)
-    live = LiveIndex(workspace, Recorder())
-    live.start()
-    assert live.wait_idle(60)
-    live.stop()
-    assert found(workspace, "walrus") == ["a.md"]
-    workspace.close()
+    with kept_live(Workspace(project.root)) as (workspace, _, _):
+        assert found(workspace, "walrus") == ["a.md"]
     assert not (project.root / "ran").exists()
 
 
 def test_a_missing_model_is_reported_once_and_keywords_go_on(project, home):
     (home / "memls").mkdir()
     (home / "memls/config.toml").write_text(f"semantic = true\nmodel = '{home / 'nowhere'}'")
-    workspace, listener = Workspace(project.write({"a.md": "walrus"}).root), Recorder()
-    live = LiveIndex(workspace, listener)
-    live.start()
-    eventually(lambda: listener.messages)
-    for word in ("badger", "otter"):
-        project.write({"a.md": word})
-        eventually(lambda word=word: found(workspace, word))
-    live.stop()
-    assert len(listener.messages) == 1 and "no model in" in listener.messages[0]
-    assert ask(workspace, "index")["notices"] == listener.messages
-    workspace.close()
+    project.write({"a.md": "walrus"})
+    with kept_live(Workspace(project.root)) as (workspace, live, listener):
+        eventually(lambda: listener.messages)
+        for word in ("badger", "otter"):
+            project.write({"a.md": word})
+            eventually(lambda word=word: found(workspace, word))
+        live.stop()
+        assert len(listener.messages) == 1 and "no model in" in listener.messages[0]
+        assert ask(workspace, "index")["notices"] == listener.messages
 
 
 def test_settings_that_change_before_the_watcher_starts_are_not_missed(project):
     workspace = Workspace(project.write({"a.md": "walrus", "b.md": "walrus"}).root)
     project.write({".memls.toml": 'exclude = ["a.md"]'})
-    live = LiveIndex(workspace, Recorder())
-    live.start()
-    assert live.wait_idle(60)
-    live.stop()
-    assert found(workspace, "walrus") == ["b.md"]
-    workspace.close()
+    with kept_live(workspace):
+        assert found(workspace, "walrus") == ["b.md"]

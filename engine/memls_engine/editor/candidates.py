@@ -77,7 +77,8 @@ def _count_from(found: list[Candidate], strength: float) -> int:
 
 def _in_heads(snapshot: Snapshot, subject: Subject, not_in: str) -> list[Passage]:
     names = [subject.spelling, *(f"{owner} {subject.spelling}" for owner in sorted(subject.owners))]
-    whole = naming.any_phrase(WHOLE_NAMES, [[name_term(name)] for name in names])
+    terms = dict.fromkeys(map(name_term, [*names, *subject.reference_titles]))
+    whole = naming.any_phrase(WHOLE_NAMES, [[term] for term in terms])
     passages = matching(snapshot, whole, not_in, MOST_MATCHES) or []
     if not subject.is_everyday:
         most = MOST_MATCHES

@@ -20,6 +20,8 @@ def strength_of_title(
     """`bare_counts` says that the name counts without an owner before it."""
     if not passage.is_lead:
         title = _BRACKETS.sub("", title)
+    if subject.spelling in title and title.lower() in map(str.lower, subject.reference_titles):
+        title = subject.spelling
     found = subject.pattern.search(title) or subject.pattern.search(fold(title))
     if found is None or subject.is_another_identifier(found[0]):
         return 0.0

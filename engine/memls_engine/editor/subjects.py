@@ -10,6 +10,7 @@ from memls_engine.text.terms import is_unspaced, split_identifier
 
 # Not `\w`, or the `API` of `重构API网关` would have no borders. Wide ranges are slow to compile.
 _LATIN = r"(?-i:[0-9A-Z_a-z\xc0-\xff])"
+_KIND_WORDS = ("class", "interface", "struct", "enum", "trait", "type", "function", "method")
 _BETWEEN_WORDS = r"(?:(?:s|e?d|ing)?\s+(?:(?:the|an?|of|its|per)\s+)?|[_.-]*)"
 
 
@@ -79,6 +80,18 @@ class Subject:
             return re.compile(either, re.IGNORECASE)
         letter = _LATIN if last.isascii() else r"\w"
         return re.compile(f"(?<!{letter}){either}(?!{letter})", re.IGNORECASE)
+
+    @cached_property
+    def reference_titles(self) -> list[str]:
+        """How a manual heads the page of a symbol: "Class: Pool", "The Pool class"."""
+        if not self.is_function_or_type:
+            return []
+        forms = ["{kind}: {name}"]
+        if not (self.is_plain and self.spelling.islower()):  # "Function calls" is not `calls`.
+            forms += ["{kind} {name}", "{name} {kind}", "the {name} {kind}"]
+        return [
+            form.format(kind=kind, name=self.spelling) for form in forms for kind in _KIND_WORDS
+        ]
 
     def is_own_type(self, written: str) -> bool:
         """`request` is everyday, but the workspace's own class `Request` is not."""

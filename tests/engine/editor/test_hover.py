@@ -535,3 +535,17 @@ def test_any_buffer_gets_an_answer_whose_range_holds_the_cursor(project):
 
     check()
     assert shown(workspace, "rate_$0limit = 1") == ["long.md"]
+
+
+@pytest.mark.parametrize("name", ["Ledger", "Client"])
+@pytest.mark.parametrize("title", ["Class: {}", "The {} class", "class {}"])
+def test_the_page_of_a_class_comes_first_however_many_headings_name_it(project, name, title):
+    members = "".join(f"## {name}.member{number}()\nDoes it.\n" for number in range(70))
+    files = {
+        "api.py": f"class {name}: ...\n",
+        "own.md": f"# {title.format(name)}\nKeeps entries.\n{members}",
+        "stats.md": f"# Statistics\nPass a `{name}` here.",
+    }
+    assert (
+        shown(project.write(files).workspace(), f"class $0{name}: ...\n", "api.py")[0] == "own.md"
+    )

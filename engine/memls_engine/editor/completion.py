@@ -1,5 +1,6 @@
 """Completing aliases, in prose and in the comments and strings of code."""
 
+import re
 from typing import NamedTuple
 
 from memls_engine.api.common import Node
@@ -17,6 +18,8 @@ from memls_engine.notes.names import fold_name
 from memls_engine.workspace.languages import language_of
 
 MOST_ALIASES = 20
+
+_OPEN_LINK_ADDRESS = re.compile(r"\]\([^\s()]{0,500}$")
 
 
 class AliasCompletion(NamedTuple):
@@ -58,7 +61,7 @@ def alias_completions(
 
 def _takes_prose(path: str, text: str, line: int, column: int, language_id: str) -> bool:
     if is_prose(path):
-        return True
+        return not _OPEN_LINK_ADDRESS.search(line_at(text, line)[:column])
     offset = offset_of(text, line, column)
     if language_of(path):
         in_closed = in_comment_or_string(path, text, line, column)

@@ -103,3 +103,8 @@ def test_a_language_without_a_grammar_goes_by_its_marks(complete):
     assert complete("-- the nig$0", "untitled", "lua")
     assert not complete("nig$0", "untitled", "lua")
     assert not complete("nig$0", "a.kt", "plaintext")
+
+
+def test_no_alias_is_offered_as_the_address_of_a_link(complete):
+    assert complete("[x](setup.md#$0") == complete("[x](nig$0)") == []
+    assert complete("[nig$0](setup.md)") and complete("[x](setup.md) nig$0")

@@ -89,6 +89,15 @@ def saved_anchor_problems(snapshot: Snapshot) -> list[tuple[str, Problem]]:
     ]
 
 
+def unjudged_anchors(snapshot: Snapshot) -> list[AnchorRow]:
+    """Those with a fingerprint whose file is there but not indexed, and so may differ unseen."""
+    return [
+        row
+        for row in troubled_anchors(snapshot)
+        if row.fingerprint and not flag_of(snapshot.layout, row.state, row.note_path, row.target)
+    ]
+
+
 def describe(target: str, verdict: Verdict) -> str:
     ids = [found.id for found in verdict.targets]
     if verdict.state == "changed":

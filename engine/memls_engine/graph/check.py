@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from memls_engine.api.check import CheckProblem, CheckRequest, CheckResult
-from memls_engine.graph.anchors import saved_anchor_problems
+from memls_engine.graph.anchors import saved_anchor_problems, unjudged_anchors
 from memls_engine.graph.link_problems import link_problem
 from memls_engine.graph.link_resolver import Resolver
 from memls_engine.graph.link_successions import succession_problems
@@ -45,7 +45,11 @@ def check(snapshot: Snapshot, request: CheckRequest) -> CheckResult:
         if problem.code in wanted and is_asked(path)
     }
     ordered = sorted(problems, key=lambda p: (p.path, p.line, p.code, p.message))
-    notices = []
+    notices = [
+        f"{row.note_path}:{row.line}: {quoted(row.target)} was not checked: its file is not indexed"
+        for row in (unjudged_anchors(snapshot) if "anchor-changed" in wanted else ())
+        if is_asked(row.note_path)
+    ]
     if request.path and not any(map(is_asked, note_paths(snapshot))):
         notices.append(f"no note matches {quoted(request.path)}, so nothing was checked")
     return CheckResult(tuple(ordered), snapshot.stale, tuple(notices))

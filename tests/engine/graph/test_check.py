@@ -164,3 +164,13 @@ def test_a_path_that_matches_no_note_is_pointed_out(project):
     workspace = project.write({"docs/a.md": "Fine."}).workspace()
     assert ask(workspace, "check", path="docs/")["notices"] == []
     assert "nothing was checked" in ask(workspace, "check", path="doc/")["notices"][0]
+
+
+def test_an_anchor_into_a_skipped_file_is_not_passed_in_silence(project):
+    workspace = project.write({"a.py": "def run(): ..."}).workspace()
+    path = ask(workspace, "remember", text="It is slow.", about=["run"])["path"]
+    assert ask(workspace, "check")["notices"] == []
+    checked = ask(project.write({"a.py": b"\0" * 50}).workspace(), "check")
+    [notice] = checked["notices"]
+    assert notice.startswith(f"{path}:") and "'a.py::run' was not checked" in notice
+    assert checked["problems"] == []

@@ -48,6 +48,12 @@ def read_settings(section: object, base: Settings) -> tuple[Settings, list[str]]
     return replace(base, **switches), problems
 
 
+def is_about_memls(settings: object) -> bool:
+    """Some clients tell every server of every change, with only the section that changed."""
+    ours = {"memls", *(key.partition(".")[0] for key in FIELDS)}
+    return isinstance(settings, dict) and any(key.partition(".")[0] in ours for key in settings)
+
+
 def _flattened(section: object, prefix: str) -> Iterator[tuple[str, object]]:
     if not isinstance(section, dict):
         return

@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from memls_lsp.client import client_of
 from memls_lsp.server import MemlsServer
-from memls_lsp.settings import Settings, read_settings
+from memls_lsp.settings import Settings, is_about_memls, read_settings
 
 
 class Configuration:
@@ -25,7 +25,7 @@ class Configuration:
         """Some clients send the new values, and some only say that there are new ones."""
         if self._pulling:
             self._pulling.cancel()  # Its answer would be older than this.
-        if isinstance(params.settings, dict) and params.settings:
+        if is_about_memls(params.settings):
             self._apply(params.settings)
         else:
             self.pull()

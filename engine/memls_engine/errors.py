@@ -13,6 +13,10 @@ class NotFoundError(MemlsError):
     """No such note or symbol, or none that the caller may see."""
 
 
+class NearMissError(NotFoundError):
+    """The message names what the caller may have meant."""
+
+
 class UnreadableError(MemlsError):
     """A file can't be indexed. The message is the reason that `status` shows."""
 

@@ -91,6 +91,9 @@ async def test_each_feature_can_be_turned_off_and_on_again(project, serve):
     assert await editor.complete("b.md", " nig$0")
     assert [symbol.container_name for symbol in await editor.symbols("rate")] == ["limit.md"]
 
+    editor.workspace_did_change_configuration(types.DidChangeConfigurationParams({"python": {}}))
+    assert [symbol.container_name for symbol in await editor.symbols("rate")] == ["limit.md"]
+
     off = {"enabled": False}
     editor.set_configuration({"completion": off, "workspaceSymbols": off}, section="memls")
     editor.workspace_did_change_configuration(types.DidChangeConfigurationParams(None))
@@ -118,6 +121,9 @@ async def test_folders_come_and_go(tmp_path, serve):
     assert sorted(await editor.found("rate")) == ["b.md#rate-limit", "sub/a.md#rate-limit"]
     assert await editor.found("rate", workspace=two.root.as_uri()) == ["b.md#rate-limit"]
     assert (await editor.command("show", id="b.md#rate-limit"))["path"] == "b.md"
+    for mistyped, meant in [("sub/aa.md", "sub/a.md"), ("b.md#rate-limt", "b.md#rate-limit")]:
+        with pytest.raises(JsonRpcException, match=f"did you mean {meant}"):
+            await editor.command("show", id=mistyped)
     assert len(await editor.symbols("rate")) == 2
     code = (two.root / "c.py").as_uri()
     editor.open(code, "rate_limit = 1")

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from memls_engine.capture.files import is_writable
 from memls_engine.errors import MemlsError
 from memls_engine.graph.anchors import judge_anchors, stale_anchors
-from memls_engine.index.anchor_lookups import fingerprints_now, near_ids
+from memls_engine.index.anchor_lookups import fingerprints_now
 from memls_engine.index.anchor_states import Verdict
 from memls_engine.index.anchor_targets import Target
+from memls_engine.index.near_ids import near_ids
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.editing import with_anchors, with_status
 from memls_engine.notes.editing_lines import LineEdit, line_edits

@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memls_engine.code.externals import external_of
-from memls_engine.errors import NotFoundError
-from memls_engine.index.anchor_lookups import exact_target, near_ids, targets_of
+from memls_engine.errors import NearMissError, NotFoundError
+from memls_engine.index.anchor_lookups import exact_target, targets_of
 from memls_engine.index.anchors import is_superseded
 from memls_engine.index.code_edges import edges_to
 from memls_engine.index.details import permitted_slots
+from memls_engine.index.near_ids import near_ids
 from memls_engine.index.nodes import NodeRow, nodes_by_slot, successor_of, visible_slots
 from memls_engine.index.slots import file_of
 from memls_engine.index.snapshot import Snapshot
@@ -65,11 +66,12 @@ def not_found(snapshot: Snapshot, written: str, only_type: str | None = None) ->
     shown = repr(written if len(written) <= _LONGEST_ECHO else f"{written[:_LONGEST_ECHO]}…")
     choices = [target.id for target in targets_of(snapshot, "", written)]
     if len(choices) > 1 and only_type != "note":
-        return NotFoundError(f"{shown} is ambiguous: it could be {either(choices)}")
+        return NearMissError(f"{shown} is ambiguous: it could be {either(choices)}")
     what = {"note": "note", "code": "symbol or file"}.get(only_type or "", "note or symbol")
-    near = near_ids(snapshot, written, only_type)
-    advice = f"did you mean {either(near)}?" if near else "`memls search` shows the IDs there are"
-    return NotFoundError(f"no {what} has the ID {shown}; {advice}")
+    cause = f"no {what} has the ID {shown}"
+    if near := near_ids(snapshot, written, only_type):
+        return NearMissError(f"{cause}; did you mean {either(near)}?")
+    return NotFoundError(f"{cause}; `memls search` shows the IDs there are")
 
 
 def either(ids: list[str], most: int = 4) -> str:

@@ -1,4 +1,4 @@
-"""Finding code and notes from what a person typed. Only `near_ids` applies policy."""
+"""Finding code and notes from what a person typed. None of it applies policy."""
 
 import json
 from collections.abc import Sequence
@@ -12,14 +12,12 @@ from memls_engine.index.anchor_targets import (
     Target,
     find_targets,
     last_name,
-    path_candidates,
     select_targets,
     spellings_of,
-    split_target,
     target_by_id,
     targets_named,
 )
-from memls_engine.index.nodes import NodeRow, nodes_of_file, select_nodes, visible_slots
+from memls_engine.index.nodes import NodeRow
 from memls_engine.index.slots import (
     SLOTS_PER_FILE,
     file_sql,
@@ -29,9 +27,6 @@ from memls_engine.index.slots import (
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.index.supersession import resolve_reference
 from memls_engine.text.everyday import is_everyday
-
-_NEAR_IDS = 3
-_MAX_COMPARED = 5_000
 
 
 def verdicts_on(snapshot: Snapshot, claims: Sequence[Claim]) -> list[Verdict]:
@@ -144,52 +139,6 @@ def supersessions(snapshot: Snapshot, root: int) -> list[tuple[int, int, int]]:
         for claim in snapshot.memo("supersessions", every_claim)
         if root in (root_of(claim[0]), root_of(claim[1]))
     ]
-
-
-def near_ids(snapshot: Snapshot, written: str, only_type: str | None = None) -> list[str]:
-    """What a mistyped ID may have meant, among the nodes that the viewer may see."""
-    from difflib import get_close_matches
-
-    def allowed(rows: Sequence[NodeRow]) -> list[str]:
-        seen = visible_slots(snapshot, (row.slot for row in rows))
-        return [row.id for row in rows if row.slot in seen and only_type in (None, row.type)]
-
-    written = written[:500]
-    path, name = split_target(written.partition("#")[0])
-    in_file = [row for found in path_candidates("", path) for row in nodes_of_file(snapshot, found)]
-    # By what follows the path, which would make all the IDs of a file look alike.
-    ids = {_after_path(found): found for found in allowed(in_file)[:_MAX_COMPARED]}
-    near = [ids[match] for match in get_close_matches(_after_path(written), ids, _NEAR_IDS)]
-    if only_type != "note":
-        named = targets_named(snapshot.db, last_name(name or written))
-        if not named and not ids:
-            named = targets_named(snapshot.db, path.rpartition("/")[2])
-        named.sort(key=lambda target: target.path != path)
-        near = [target.id for target in named] + near
-    if not near and not ids:
-        files = {
-            found.rpartition("/")[2].lower(): found for found in allowed(_files(snapshot, path))
-        }
-        file_name = path.rpartition("/")[2].lower()
-        near = [files[match] for match in get_close_matches(file_name, files, _NEAR_IDS, 0.7)]
-    return [*dict.fromkeys(near)][:_NEAR_IDS]
-
-
-def _after_path(node_id: str) -> str:
-    return (node_id.partition("::")[2] or node_id.partition("#")[2]).lower()
-
-
-def _files(snapshot: Snapshot, path: str) -> list[NodeRow]:
-    """The roots of the files whose names start or end as that of `path` does."""
-    name = path.rpartition("/")[2].lower()
-    return select_nodes(
-        snapshot,
-        f"""nodes.slot IN (SELECT id * {SLOTS_PER_FILE} FROM files
-            WHERE instr('/' || lower(path), '/' || :start) OR instr(lower(path), :end)
-            ORDER BY path LIMIT {_MAX_COMPARED})""",
-        start=name[:2],
-        end=name[-7:],
-    )
 
 
 def _only_code(snapshot: Snapshot, note_path: str, name: str) -> Target | None:

@@ -1,7 +1,6 @@
 """`workspace/executeCommand`: the engine's operations, with the command line's keys and JSON."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,7 @@ from memls_engine import Workspace
 from memls_engine.api import catalog
 from memls_engine.api.indexing import IndexResult
 from memls_engine.api.wire import to_json
-from memls_engine.errors import NotFoundError, UsageError
+from memls_engine.errors import NearMissError, NotFoundError, UsageError
 from memls_engine.search.merging import search_many
 from memls_lsp import convert
 from memls_lsp.folders import Engine
@@ -81,10 +80,13 @@ def _call(workspaces: list[Workspace], operation: str, keys: Argument) -> object
     if operation == "search":
         request = catalog.parse_request(operation, keys)
         return search_many([workspace.search for workspace in workspaces], request)
-    for workspace in workspaces[:-1]:
-        with suppress(NotFoundError):  # An ID may belong to a later folder.
+    misses = []
+    for workspace in workspaces:
+        try:
             return catalog.call(workspace, operation, keys)
-    return catalog.call(workspaces[-1], operation, keys)
+        except NotFoundError as miss:  # An ID may belong to a later folder.
+            misses.append(miss)
+    raise max(misses, key=lambda miss: isinstance(miss, NearMissError))
 
 
 def _summed(results: list[IndexResult]) -> IndexResult:

@@ -83,12 +83,15 @@ def test_a_file_opens_by_its_absolute_path_and_a_symbol_by_its_name(project):
         ("db.md", "did you mean docs/db.md?"),
         ("src/pool.ts::acquire", "did you mean src/pool.ts::Pool.acquire"),
         ("lib/pool.ts", "did you mean src/pool.ts?"),
+        ("docs/bb.md", "did you mean docs/db.md?"),
+        ("Lock.aquire", "did you mean src/lock.ts::Lock.acquire"),
+        ("Pool.acquier", "did you mean src/pool.ts::Pool.acquire"),
         ("acquire", "it could be src/lock.ts::Lock.acquire or src/pool.ts::Pool.acquire"),
         ("../../outside.md", "memls search"),
         ("", "memls search"),
         ("a\nb\0'\"" * 5_000, "memls search"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_an_unknown_id_gets_one_helpful_line(project, typed, suggested):
     with pytest.raises(NotFoundError) as refusal:

@@ -2,6 +2,7 @@
 
 from memls_engine.api.explain import Exclusion, ExplainRequest, Target
 from memls_engine.errors import NotFoundError
+from memls_engine.index.anchors import is_superseded
 from memls_engine.index.corpora import CODE, NOTES
 from memls_engine.index.nodes import NodeRow, node_by_id, nodes_by_slot, successor_of, visible_slots
 from memls_engine.index.passages import Passages, passages_of
@@ -48,11 +49,14 @@ def trace(
 
 
 def _policy_reason(snapshot: Snapshot, node: NodeRow) -> str:
-    successor = successor_of(snapshot, node.slot)
-    if successor is None or not visible_slots(snapshot, [successor]):
+    if not is_superseded(snapshot, node.slot):
         return _REASONS["policy"]
+    successor = successor_of(snapshot, node.slot)
+    if successor is None:
+        return "It is superseded, and no current note takes its place; --hidden shows it."
     successor_id = nodes_by_slot(snapshot, [successor])[successor].id
-    return f"It is superseded by {successor_id}, which takes its place; --hidden shows it."
+    fate = "takes its place" if visible_slots(snapshot, [successor]) else "is itself hidden"
+    return f"It is superseded by {successor_id}, which {fate}; --hidden shows it."
 
 
 def _verdict(

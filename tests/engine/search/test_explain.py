@@ -86,3 +86,19 @@ def test_explain_lists_what_search_does(project):
         assert not {hit["id"] for hit in searched} & {one["id"] for one in explained["dropped"]}
 
     check()
+
+
+def test_a_note_that_only_supersession_hides_is_told_so(project):
+    files = {
+        "old.md": "Retry thrice.",
+        "new.md": "---\nsupersedes: old.md\nstatus: archived\n---\nNever.",
+        "lone.md": "---\nsuperseded_by: gone.md\n---\nRetry twice.",
+    }
+    workspace = project.write(files).workspace()
+
+    def reason(note):
+        return ask(workspace, "explain", query="retry", id=note)["target"]["reason"]
+
+    assert reason("old.md").startswith("It is superseded by new.md, which is itself hidden")
+    assert reason("lone.md").startswith("It is superseded, and no current note takes its place")
+    assert reason("new.md").startswith("It is hidden by its status")

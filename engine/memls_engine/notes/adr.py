@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from memls_engine.notes.dates import readings
 from memls_engine.notes.frontmatter.entries import first_word
-from memls_engine.notes.lifecycle import STATUS_WORDS, STATUSES, Standing, references_in
+from memls_engine.notes.lifecycle import (
+    STATUS_WORDS,
+    STATUSES,
+    Standing,
+    references_in,
+    without_struck_out,
+)
 from memls_engine.notes.model import Section
 from memls_engine.notes.names import stem
 
@@ -48,7 +54,7 @@ def _standing(text: str) -> Standing:
     statuses = ["active"]
     supersedes: tuple[str, ...] = ()
     superseded_by: tuple[str, ...] = ()
-    for line in text.replace("__", "").split("\n"):
+    for line in without_struck_out(text).replace("__", "").split("\n"):
         if not line.lstrip().startswith(("[proposed", "{")):  # The templates list every status.
             statuses.append(STATUS_WORDS.get(first_word(line), "active"))
             supersedes += _named_after(r"super[sc]edes\b", line)

@@ -33,7 +33,7 @@ def standing(keys: Frontmatter) -> Standing:
     statuses = ["archived"] if keys.is_true("archived") else ["active"]
     successors = _notes_under(keys, "superseded_by", "superceded_by")
     for entry in keys.all("status"):
-        text = entry_text(entry)
+        text = without_struck_out(entry_text(entry))
         if text.startswith("{"):  # A template's placeholder.
             continue
         status = STATUS_WORDS.get(first_word(text))
@@ -47,6 +47,11 @@ def standing(keys: Frontmatter) -> Standing:
         statuses.append("superseded")
     predecessors = _notes_under(keys, "supersedes", "supercedes")
     return Standing(max(statuses, key=STATUSES.index), predecessors, successors)
+
+
+def without_struck_out(status: str) -> str:
+    """People keep a status's history as `~~Accepted~~ Deprecated`."""
+    return re.sub(r"~~[^~\n]{1,500}~~|<(s|del|strike)>[^<\n]{1,500}</\1>", "", status)
 
 
 def references_in(text: str) -> tuple[str, ...]:

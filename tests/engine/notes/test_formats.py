@@ -164,6 +164,8 @@ def test_adr_tools():
 
 def test_madr():
     path = "docs/decisions/0007-q.md"
+    for struck in ("~~Accepted~~", "<del>Accepted</del>", "~~Superseded by ADR-0002~~"):
+        check(path, body=f"# Q\n## Status\n{struck} Deprecated\n", status="deprecated")
     check(path, body="# Q\n\n* Status: deprecated\n* Date: 2024-05-06\n", status="deprecated")
     check(path, "status: proposed\ndate: 2024-05-06", created=None, updated="2024-05-06")
     check(path, 'status: "superseded by ADR-0009"', superseded_by=("ADR-0009",))

@@ -24,7 +24,7 @@ Found = tuple[str, Problem]
 
 
 def check(snapshot: Snapshot, request: CheckRequest) -> CheckResult:
-    matches = matcher([request.path]) if request.path else None
+    matches = matcher([snapshot.layout.glob_of(request.path)]) if request.path else None
 
     def is_asked(path: str) -> bool:
         return snapshot.layout.store_of(path) is None and (matches is None or matches(path))

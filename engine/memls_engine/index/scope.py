@@ -144,7 +144,7 @@ def bind(snapshot: Snapshot, scope: Scope) -> dict[str, object]:
     db = snapshot.db
     _provide_pow(db)
     if scope.path is not None:
-        db.create_function("path_matches", 1, matcher([scope.path]))
+        db.create_function("path_matches", 1, matcher([snapshot.layout.glob_of(scope.path)]))
     project = _folded(scope.project or "")
     if scope.project is not None:
         db.create_function("is_project", 1, lambda name: _folded(name) == project)

@@ -68,6 +68,11 @@ class Layout(NamedTuple):
         path = self.path_of_real(os.path.abspath(file))
         return self.path_of_real(os.path.realpath(file)) if path is None else path
 
+    def glob_of(self, glob: str) -> str:
+        """A glob on index paths, for one that may start with an absolute path as agents give it."""
+        inside = self.path_of(Path(glob)) if os.path.isabs(glob) and "\0" not in glob else None
+        return glob if inside is None else f"/{inside}"
+
     def path_of_real(self, file: str) -> str | None:
         """`path_of` by the text of an absolute path alone. The innermost folder has the file."""
         claims = []

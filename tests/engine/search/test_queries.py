@@ -173,3 +173,21 @@ def test_an_unknown_kind_does_not_read_as_an_empty_store(project, operation):
         "no symbol has the kind 'lesson': the kinds are class, file"
     ]
     assert notices(kind="Lesson") == notices(kind="class") == []
+
+
+def test_a_path_filter_may_be_absolute(project):
+    files = dict.fromkeys(["a.md", "docs/a.md", "docs/b.mdx"], "Walrus locks. [x](gone.md)")
+    workspace = project.write(files).workspace()
+
+    def paths(glob):
+        path = str(project.root / glob)
+        hits = ask(workspace, "search", query="walrus", path=path)["hits"]
+        problems = ask(workspace, "check", path=path)["problems"]
+        assert sorted(hit["path"] for hit in hits) == [problem["path"] for problem in problems]
+        return [problem["path"] for problem in problems]
+
+    assert paths("a.md") == ["a.md"]
+    assert paths("docs/*.mdx") == ["docs/b.mdx"]
+    assert paths("") == [*files]
+    recalled = ask(workspace, "recall", question="walrus locks", path=str(project.root / "docs"))
+    assert recalled["memories"][0]["path"] == "docs/a.md"

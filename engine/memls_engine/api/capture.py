@@ -13,7 +13,7 @@ Kind = Literal["decision", "preference", "lesson", "fact", "how-to", "event", "n
 class RememberRequest:
     text: str
     title: str | None = None  # Without one, the first sentence.
-    kind: Kind = "note"
+    kind: Kind | None = None  # Without one, that of the superseded note, else `note`.
     tag: tuple[str, ...] = ()
     about: tuple[str, ...] = ()
     supersedes: str | None = None

@@ -1,48 +1,24 @@
 """`remember`: one new note, anchored to code and replacing an older note if asked."""
 
-from typing import NamedTuple
-
 from memls_engine.api.capture import RememberRequest, Written
 from memls_engine.capture.anchoring import anchors_for
 from memls_engine.capture.credentials import find_credential
-from memls_engine.capture.files import replace_note
 from memls_engine.capture.similar import similar_notes
+from memls_engine.capture.superseding import mark_superseded, replaced_by
 from memls_engine.capture.writing import (
     IndexPaths,
     OpenSnapshot,
     make_searchable,
-    read_note,
     today,
     write_note,
 )
 from memls_engine.errors import MemlsError, UsageError
-from memls_engine.graph.lookup import find_note, successor_id
 from memls_engine.index.anchor_homes import workspace_names
-from memls_engine.index.anchors import anchors_of_notes, lead_of
-from memls_engine.index.details import note_details
-from memls_engine.index.nodes import nodes_by_slot
-from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.notes.composing import body_text, compose_note, one_line, title_of
-from memls_engine.notes.editing import with_status
 from memls_engine.notes.frontmatter.fences import find_block
-from memls_engine.notes.origins import origin_of
 from memls_engine.recall.transcripts.anchors import anchors_in, is_anchored
 from memls_engine.text.decoding import unify_line_ends
-from memls_engine.workspace.layout import Layout
-from memls_engine.workspace.stores import PERSONAL
-
-
-class _Replaced(NamedTuple):
-    """The note or section that a new note supersedes, if there is one."""
-
-    id: str | None = None
-    successor: str | None = None  # One that it has already.
-    is_marked: bool = False  # Its own file should say that it is superseded.
-    about: tuple[str, ...] = ()  # The new note shows on this code, so it must go stale with it.
-    is_personal: bool = False
-    audience: str = "team"
-    boundary: str | None = None
 
 
 def remember(
@@ -62,7 +38,7 @@ def remember(
         layout, boundary = state.layout, state.viewer.boundary
         # What an agent learns within a boundary of its own stays there.
         own_boundary = boundary if boundary != layout.settings.boundary else None
-        old = _superseded(state, request, reveal_hidden=not by_agent)
+        old = replaced_by(state, request, reveal_hidden=not by_agent)
         if old.id and own_boundary not in (None, old.boundary):
             cause = f"is shared beyond the boundary {own_boundary}"
             raise UsageError(f"{old.id} {cause}, so a note within it can't take its place")
@@ -75,15 +51,17 @@ def remember(
     keeps_audience = old.audience != "team" and not request.personal
     fields = {
         "title": title,
-        "kind": request.kind,
+        "kind": request.kind or old.kind,
         "project": next(iter(workspace_names(layout)), None) if names_its_workspace else None,
         # A successor reaches the readers that the old note did.
         "audience": old.audience if keeps_audience else None,
         "boundary": own_boundary or old.boundary,
+        "sensitivity": "secret" if old.is_secret else None,
+        "recall": "manual" if old.is_manual else None,
         # A bare file name would be looked for beside the new note first.
         "supersedes": f"/{old.id}" if old.id and "/" not in old.id else old.id,
     }
-    text = compose_note(fields, body, created=today(), tags=tags, about=about)
+    text = compose_note(fields, body, created=today(), tags=tags or old.tags, about=about)
     paths = [write_note(layout, title, text, personal=request.personal)]
     notices = [
         f"near-duplicate of {note.id} ({note.title}); --supersedes replaces a note"
@@ -96,7 +74,7 @@ def remember(
         notices.append(f"{old.id} was already superseded by {old.successor}, which stays current")
     if old.id is not None and old.is_marked:
         paths.append(old.id)
-        notices += _mark_superseded(layout, old.id, paths[0])
+        notices += mark_superseded(layout, old.id, paths[0])
     notices += make_searchable(snapshot, index, paths)
     return Written(paths[0], paths[0], layout.uri(paths[0]), (*about,), similar, (*notices,))
 
@@ -118,40 +96,3 @@ def _refuse_new_transcripts(snapshot: Snapshot, body: str) -> None:
         if not is_anchored(snapshot, file):
             cause = f"an agent can't anchor a transcript that no visible memory does ({file})"
             raise UsageError(f"not saved: {cause}; leave out the session comment")
-
-
-def _superseded(snapshot: Snapshot, request: RememberRequest, reveal_hidden: bool) -> _Replaced:
-    if request.supersedes is None:
-        return _Replaced()
-    old = find_note(snapshot, request.supersedes, reveal_hidden=reveal_hidden)
-    store, details = snapshot.layout.store_of(old.path), note_details(snapshot, old.slot)
-    replaced = _Replaced(
-        old.id,
-        successor_id(snapshot, old),
-        is_personal=store is not None and store.name == PERSONAL,
-        audience="team" if store else details.audience,
-        boundary=details.boundary,
-    )
-    if old.id != old.path and old.slot != lead_of(snapshot, old.slot):
-        return replaced  # One section of a longer note.
-    origin = origin_of(old.path, store.format if store else "", personal=False)
-    has_frontmatter = bool(details.frontmatter)
-    is_ours = origin.format == "memls" or (
-        origin.format == "markdown" and not store and has_frontmatter
-    )
-    # A personal opinion doesn't retire a note for the team, nor one project a personal note.
-    is_marked = is_ours and (replaced.is_personal if request.personal else store is None)
-    anchors = anchors_of_notes(snapshot, [root_of(old.slot)])
-    targets = nodes_by_slot(snapshot, [anchor.node for anchor in anchors if anchor.node])
-    about = tuple(node.id for node in targets.values() if node.type == "code")
-    return replaced._replace(id=old.path, is_marked=is_marked, about=about)
-
-
-def _mark_superseded(layout: Layout, old: str, new: str) -> list[str]:
-    """For those who read the old file. The new note's `supersedes:` has retired it already."""
-    try:
-        original = read_note(layout, old)
-        replace_note(layout, *original.edited(lambda text: with_status(text, "superseded", new)))
-    except MemlsError as error:
-        return [f"{old} is superseded, but its file doesn't say so: {error}"]
-    return []

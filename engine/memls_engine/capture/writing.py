@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memls_engine.capture.files import create_note, is_writable, memory_folder
 from memls_engine.errors import MemlsError, UnreadableError, UsageError
+from memls_engine.graph.lookup import with_hidden
 from memls_engine.index.details import is_indexed, permitted_slots
 from memls_engine.index.nodes import node_by_id
 from memls_engine.index.snapshot import Snapshot
@@ -89,6 +90,8 @@ def make_searchable(snapshot: OpenSnapshot, index: IndexPaths, paths: list[str])
         if not is_indexed(state, paths[0]):
             return [f"{paths[0]} is saved, but your `exclude` setting keeps it out of the index"]
         note = node_by_id(state, paths[0])
-        if note is not None and not permitted_slots(state, [note.slot]):
-            return [f"{paths[0]} is saved, but hidden from the {state.viewer.audience} audience"]
-    return []
+        if note is None or permitted_slots(state, [note.slot]):
+            return []
+        if permitted_slots(with_hidden(state), [note.slot]):
+            return [f"{paths[0]} is saved, and hidden like the note that it replaces"]
+        return [f"{paths[0]} is saved, but hidden from the {state.viewer.audience} audience"]

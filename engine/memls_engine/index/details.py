@@ -16,11 +16,19 @@ class NoteDetails(NamedTuple):
     valid_until: float | None
     audience: str
     boundary: str | None
+    recall: str
+    sensitivity: str
 
 
 def note_details(snapshot: Snapshot, slot: int) -> NoteDetails:
     sql = f"SELECT {', '.join(NoteDetails._fields)} FROM notes WHERE slot = ?"
     return NoteDetails._make(snapshot.db.execute(sql, (root_of(slot),)).fetchone())
+
+
+def tags_of(snapshot: Snapshot, slot: int) -> list[str]:
+    sql = "SELECT value FROM note_values WHERE slot BETWEEN ? AND ? AND +field = 'tag'"
+    rows = snapshot.db.execute(f"{sql} ORDER BY slot", (root_of(slot), last_slot(file_of(slot))))
+    return [tag for (tag,) in rows]
 
 
 def markdown_of(snapshot: Snapshot, slot: int, without: Container[int] = ()) -> str:

@@ -66,6 +66,15 @@ def resolve_reference(db: sqlite3.Connection, path: str, reference: str) -> int 
     return None if found is None or _is_meant_for_another_workspace(db, path, found) else found
 
 
+def is_whole_note(db: sqlite3.Connection, slot: int) -> bool:
+    """The root, or a title heading with every other section under it."""
+    sql = f"""SELECT 1 FROM notes WHERE slot = :root AND lead = :slot AND NOT EXISTS (
+        SELECT 1 FROM nodes WHERE slot > :slot AND slot < :root + {SLOTS_PER_FILE}
+            AND coalesce(parent, :root) = :root)"""
+    root = root_of(slot)
+    return slot == root or db.execute(sql, {"root": root, "slot": slot}).fetchone() is not None
+
+
 def _is_meant_for_another_workspace(db: sqlite3.Connection, path: str, found: int) -> bool:
     """A personal note is read in every workspace, and many of them have a `CLAUDE.md`."""
     if not path.startswith(f"@{PERSONAL}/"):
@@ -101,12 +110,8 @@ def _named_node(db: sqlite3.Connection, path: str, reference: str) -> int | None
 
 
 def _note_node(db: sqlite3.Connection, key: str) -> int | None:
-    row = db.execute(
-        f"""SELECT iif(nodes.slot = notes.lead, notes.slot, nodes.slot) FROM nodes
-            JOIN notes ON notes.slot = {root_sql("nodes.slot")} WHERE nodes.key = ?""",
-        (key,),
-    ).fetchone()
-    return row[0] if row else None
+    row = db.execute("SELECT slot FROM nodes WHERE key = ? AND type = 'note'", (key,)).fetchone()
+    return row and (root_of(row[0]) if is_whole_note(db, row[0]) else row[0])
 
 
 def _by_own_id(db: sqlite3.Connection, own_id: str) -> int | None:

@@ -72,3 +72,40 @@ def test_a_whole_note_says_which_section_is_superseded_and_an_agent_never_reads_
     agent = ask(project.workspace(access=Access(agent=True)), "show", id="ops.md")
     assert agent["text"] == "# Ops\n## Backups\n\n### When\n\n## Logs\nKept."
     assert agent["notices"] == [f"{person['notices'][0]}, so its text is left out"]
+
+
+@pytest.mark.parametrize("marks", ["#", "##"])
+def test_the_first_of_several_sections_is_retired_alone(project, marks):
+    text = f"{marks} Deploys\nOn Tuesdays.\n\n{marks} Reviews\nTwo approvals.\n"
+    workspace = project.write({"CLAUDE.md": text}).workspace()
+    new = ask(workspace, "remember", text="Any day.", supersedes="CLAUDE.md#deploys")["id"]
+    assert found(workspace, "tuesdays") == [new]
+    assert found(workspace, "approvals") == ["CLAUDE.md#reviews"]
+
+
+def test_a_title_heading_stands_for_all_that_is_under_it(project):
+    workspace = project.write({"a.md": "# Deploys\nWeekly.\n## Who\nOps approves."}).workspace()
+    new = ask(workspace, "remember", text="Any day.", supersedes="a.md#deploys")["id"]
+    assert found(workspace, "approves") == [new]
+    assert 'supersedes: "/a.md"' in (project.root / new).read_text()
+
+
+def test_a_successor_is_filed_like_the_old_note_unless_told_otherwise(project):
+    workspace = project.workspace()
+    first = ask(workspace, "remember", text="Jobs use Rabbit.", kind="decision", tag=["infra"])
+    second = ask(workspace, "remember", text="Jobs use SQS.", supersedes=first["id"])["id"]
+    assert found(workspace, "jobs", kind="decision", tag="infra") == [second]
+    third = ask(workspace, "remember", text="Jobs vary.", supersedes=second, kind="note", tag=["x"])
+    assert found(workspace, "jobs", kind="note", tag="x") == [third["id"]]
+    assert found(workspace, "jobs", tag="infra") == []
+
+
+@pytest.mark.parametrize("key", ["sensitivity: secret", "recall: manual"])
+def test_the_successor_of_a_hidden_note_is_hidden(project, key):
+    workspace = project.write({"old.md": f"---\n{key}\n---\nUnseal with jam."}).workspace()
+    written = ask(workspace, "remember", text="Unseal with quince.", supersedes="old.md")
+    assert written["notices"] == [
+        f"{written['id']} is saved, and hidden like the note that it replaces"
+    ]
+    assert found(project.workspace(access=Access(agent=True)), "unseal") == []
+    assert found(workspace, "quince", hidden=True) == [written["id"]]

@@ -135,7 +135,9 @@ class SameFileReader(Reader):
             return self._base_of(own) if text in _SUPER else own
         if variable:
             held = variable.held()
-            return self._type_key(held[1], self._keys_around(receiver)) if held else None
+            if held[:1] != (facts.GLOBAL,):  # No type is written, or several are.
+                return None
+            return self._type_key(held[1], self._keys_around(receiver))
         return self._type_key(text.replace("::", "."), self._keys_around(receiver))
 
     def _type_key(self, name: str, around: Iterator[str]) -> str | None:

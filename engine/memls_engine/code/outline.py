@@ -1,33 +1,26 @@
 """A file's symbols and their nesting, from the captures that docs/code-graph.md lists."""
 
-import re
 from collections import Counter, defaultdict
-from operator import itemgetter
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from memls_engine.code.candidates import Candidate, candidates
+from memls_engine.code.namesakes import NO_LABEL, Label, Namesakes
+from memls_engine.code.naming import compact, qualifier_and_name
 from memls_engine.code.regions import Regions
 from memls_engine.code.syntax import Syntax, assigned_value, unwrap
 from memls_engine.code.targets import CONSTRUCTORS, own_fields, variables
 
 MAX_NESTING = 32
 INLINE_NAME = "<inline>"
-_LONGEST_NAME = 200
 
 CALLABLE_KINDS = frozenset({"function", "method"})
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
 DATA_KINDS = frozenset({"variable", "constant", "field"})
-# When several patterns capture one node, the last of these wins.
-_KINDS = (
-    *("owner", "variable", "constant", "field", "macro", "type", "module", "enum", "trait"),
-    *("struct", "interface", "class", "member", "prototype", "assigned", "function", "method"),
-    *("bound", "import"),
-)
+_QUALIFYING = ("owner", "extension")  # No symbols, but their names qualify those inside.
 _NOT_IN_FUNCTIONS = DATA_KINDS | {"member", "prototype", "owner"}
 _EXPORT_OBJECTS = ("exports", "module")
-_POSITION = itemgetter(0, 1)
-_TYPE_ARGUMENTS = re.compile(r"<[^<>]*(?:<[^<>]*>[^<>]*)*>(?=::|$)")
 
 
 class Part(NamedTuple):
@@ -40,7 +33,7 @@ class Part(NamedTuple):
 
 
 class Definition:
-    __slots__ = ("depth", "is_bound", "key", "kind", "name", "owner_key", "parts")
+    __slots__ = ("depth", "is_bound", "key", "kind", "label", "name", "owner_key", "parts")
 
     def __init__(self, name: str, key: str, kind: str, owner_key: str, depth: int) -> None:
         self.name = name
@@ -48,18 +41,11 @@ class Definition:
         self.kind = kind
         self.owner_key = owner_key
         self.depth = depth
+        self.label = NO_LABEL  # Part of the key only if there is a namesake.
         self.parts: list[Part] = []
         # One name of `a, b = pair()`, or a constructor's `self.a = 1`. Only the name is its own:
         # the calls and symbols in the statement belong to the code around it.
         self.is_bound = False
-
-
-class _Candidate(NamedTuple):
-    start: int
-    negative_end: int  # So that the outer of two comes first.
-    kind: str  # Empty for a function with no name.
-    node: Node
-    names: list[Node]
 
 
 class _Open(NamedTuple):
@@ -67,24 +53,21 @@ class _Open(NamedTuple):
     owner: Definition
     in_function: bool
     place: int  # Tells apart the anonymous functions of one owner.
+    label: Label = NO_LABEL  # Of the definitions directly inside.
 
 
 class Outline:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
         self.file = Definition("", "", "file", "", 0)
-        self.definitions: dict[str, Definition] = {}
-        self.by_node: dict[int, Definition] = {}  # Also by the function or class it is set to.
-        # By key: the statements of that sort for a name that is a symbol already.
-        self.rebindings: defaultdict[str, list[Part]] = defaultdict(list)
-        self._same_place: dict[tuple[int, str], Definition] = {}
-        self._repeats: Counter[str] = Counter()
         self._functions = {node.id for node in syntax.captures.get("function", ())}
         self._wrappers = {node.id for node in syntax.captures.get("wrapper", ())}
         self._attributes = {node.id for node in syntax.captures.get("attribute", ())}
-        self._qualifiers: dict[int, str] = {}
-        self._ranges: list[tuple[int, int, Definition]] = []
-        self._nest(self._candidates())
+        self._namesakes = Namesakes()
+        found = candidates(syntax)
+        self._build(found)
+        while self._namesakes.settle():
+            self._build(found)
         self._ranges.sort(key=lambda found: (found[0], -found[1]))
         self.regions = Regions(self.file, self._ranges)
 
@@ -94,48 +77,41 @@ class Outline:
             key = key.rpartition(".")[0]
         return self.definitions.get(key)
 
-    def _candidates(self) -> list[_Candidate]:
-        found = {
-            node.id: _Candidate(node.start_byte, -node.end_byte, kind, node, [])
-            for kind in _KINDS
-            for node in self._syntax.captures.get(f"definition.{kind}", ())
-        }
-        ordered = sorted(found.values(), key=_POSITION)
-        around = Regions[_Candidate | None](None, ((c.start, -c.negative_end, c) for c in ordered))
-        for name in self._syntax.captured("name"):
-            candidate = around.at(name.start_byte)
-            if candidate and name not in candidate.names[-1:]:
-                candidate.names.append(name)
-        for qualifier in self._syntax.captures.get("qualifier", ()):
-            if candidate := around.at(qualifier.start_byte):
-                self._qualifiers[candidate.node.id] = self._syntax.text(qualifier)
-        invoked = {unwrap(node).id for node in self._syntax.captures.get("invoked", ())}
-        for node in self._syntax.captures.get("function", ()):
-            if node.id not in found:
-                kind = "inline" if node.id in invoked else ""
-                ordered.append(_Candidate(node.start_byte, -node.end_byte, kind, node, []))
-        return sorted(ordered, key=_POSITION)
+    def _build(self, found: list[Candidate]) -> None:
+        self.definitions: dict[str, Definition] = {}
+        self.by_node: dict[int, Definition] = {}  # Also by the function or class it is set to.
+        # By key: the statements of that sort for a name that is a symbol already.
+        self.rebindings: defaultdict[str, list[Part]] = defaultdict(list)
+        self._same_place: dict[tuple[int, str], Definition] = {}
+        self._repeats: Counter[str] = Counter()
+        self._ranges: list[tuple[int, int, Definition]] = []
+        self._nest(found)
 
-    def _nest(self, candidates: list[_Candidate]) -> None:
+    def _nest(self, found: list[Candidate]) -> None:
         stack = [_Open(len(self._syntax.source) + 1, self.file, False, 0)]
         bindings = []
-        for start, negative_end, kind, node, names in candidates:
-            while stack[-1].end <= start:
+        for candidate in found:
+            kind, node, names = candidate.kind, candidate.node, candidate.names
+            end = -candidate.negative_end
+            while stack[-1].end <= candidate.start:
                 stack.pop()
             around = stack[-1]
             if not kind:
                 place = around.place if node.id in self.by_node else node.id
-                stack.append(_Open(-negative_end, around.owner, True, place))
+                stack.append(_Open(end, around.owner, True, place))
+            elif kind == "section":
+                stack.append(around._replace(end=end, label=candidate.label.within(around.label)))
             elif kind == "bound":
                 bindings.append((node, names, around))
             elif kind == "import" or (around.in_function and kind in _NOT_IN_FUNCTIONS):
                 continue
             elif around.owner.depth < MAX_NESTING:
-                definition = self._define(kind, node, names, around)
+                definition = self._define(candidate, around)
                 # `typedef struct node {...} node_t` names two things side by side.
                 if definition and not (kind == "type" and names[0].start_byte > _body_start(node)):
                     in_function = definition.kind in CALLABLE_KINDS
-                    stack.append(_Open(-negative_end, definition, in_function, 0))
+                    label = candidate.label if kind == "extension" else NO_LABEL
+                    stack.append(_Open(end, definition, in_function, 0, label))
         # Last, because a method or a declared field of the same name has the better claim.
         for node, targets, around in bindings:
             for target in targets:
@@ -156,33 +132,39 @@ class Outline:
 
     def _bind(self, node: Node, name: Node, around: _Open) -> None:
         owner, text = around.owner, self._syntax.text(name).removeprefix(":")
-        key, part = _joined(owner.key, text), self._part(node, name)
+        key, part = self._namesakes.key(owner.key, text, around.label), self._part(node, name)
         if key in self.definitions:
             self.rebindings[key].append(part)
         elif text not in ("", "_"):
             kind = _refined("variable", text, False, around)
             definition = Definition(text, key, kind, owner.key, owner.depth + 1)
             definition.is_bound = True
+            definition.label = around.label
             definition.parts.append(part)
             self.definitions[key] = definition
             self._ranges.append((name.start_byte, name.end_byte, definition))
 
-    def _define(self, kind: str, node: Node, names: list[Node], around: _Open) -> Definition | None:
-        if kind == "inline":
-            own_name = node.child_by_field_name("name")
-            return self._add(kind, node, own_name, around._replace(place=node.id))
+    def _define(self, candidate: Candidate, around: _Open) -> Definition | None:
+        if candidate.kind == "inline":
+            own_name = candidate.node.child_by_field_name("name")
+            return self._add(candidate, own_name, around._replace(place=candidate.node.id))
         # Several names, as in `int width, height`, are siblings and hold no symbols themselves.
-        made = [self._add(kind, node, name, around) for name in names]
+        made = [self._add(candidate, name, around) for name in candidate.names]
         return made[0] if made else None
 
-    def _add(self, kind: str, node: Node, name: Node | None, around: _Open) -> Definition:
-        qualifier, text = self._naming(kind, node, name)
+    def _add(self, candidate: Candidate, name: Node | None, around: _Open) -> Definition:
+        kind, node = candidate.kind, candidate.node
+        qualifier, text = self._naming(candidate, name, around.owner)
         owner_key = _joined(around.owner.key, qualifier) if qualifier else around.owner.key
         if kind == "assigned" and not qualifier:  # An export, wherever it is written.
             owner_key = ""
-        key, depth = _joined(owner_key, text), around.owner.depth + 1
-        if kind == "owner":
-            return Definition(text, key, kind, owner_key, depth)
+        depth = around.owner.depth + 1
+        if kind in _QUALIFYING:
+            return Definition(text, _joined(owner_key, text), kind, owner_key, depth)
+        label = candidate.label.within(around.label)
+        if kind == "assigned" and not self._has_instances(owner_key):
+            label = NO_LABEL
+        key = self._namesakes.key(owner_key, text, label)
 
         value = assigned_value(node)
         value = value and unwrap(value)
@@ -193,6 +175,7 @@ class Outline:
         definition = self._same_place.get((around.place, key))
         if definition is None:
             definition = Definition(text, self._unique(key), kind, owner_key, depth)
+            definition.label = label
             self.definitions[definition.key] = self._same_place[around.place, key] = definition
         elif definition.kind in DATA_KINDS and kind not in DATA_KINDS:
             definition.kind = kind
@@ -204,22 +187,28 @@ class Outline:
             self.by_node[value.id] = definition
         return definition
 
-    def _naming(self, kind: str, node: Node, name: Node | None) -> tuple[str, str]:
+    def _has_instances(self, key: str) -> bool:
+        """False for the exports and for a plain object, whose members are all of one sort."""
+        owner = self.definitions.get(key)
+        return bool(key) and not (owner and owner.kind in DATA_KINDS)
+
+    def _naming(self, found: Candidate, name: Node | None, owner: Definition) -> tuple[str, str]:
         """The qualifier, as in Go's `func (p Pool) Get` or C++'s `Pool::get`, and the name."""
         if name is None:
             return "", INLINE_NAME
-        qualifier, text = self._qualifiers.get(node.id, ""), self._syntax.text(name)
+        kind, node, qualifier = found.kind, found.node, found.qualifier
+        text = self._syntax.text(name)
+        if kind == "extension":
+            return "", compact(text)
+        # A constructor such as `URL(Text t) {}` has the shape of `TEST(Pool, Grows) {}`.
+        if found.name_end and text != owner.name:
+            return "", compact(self._syntax.source[name.start_byte : found.name_end].decode())
         if kind == "assigned" and (qualifier, text) == ("module", "exports"):
             own_name = node.children[-1].child_by_field_name("name")
             return "", self._syntax.text(own_name) if own_name else "default"
         if kind == "assigned" and qualifier in _EXPORT_OBJECTS:
             return "", text
-        if text.isidentifier():
-            return qualifier, text
-        if "::" in text or text.endswith(">"):
-            qualifier, _, text = _TYPE_ARGUMENTS.sub("", text[:_LONGEST_NAME]).rpartition("::")
-        text = " ".join(text[:_LONGEST_NAME].strip("'\"").split())
-        return qualifier.replace("::", ".").strip("."), text or "_"
+        return (qualifier, text) if text.isidentifier() else qualifier_and_name(text)
 
     def _unique(self, key: str) -> str:
         unique = key
@@ -245,7 +234,7 @@ class Outline:
 
 
 def _refined(kind: str, name: str, is_qualified: bool, around: _Open) -> str:
-    in_type = around.owner.kind in (*TYPE_KINDS, "owner") and not around.in_function
+    in_type = around.owner.kind in (*TYPE_KINDS, *_QUALIFYING) and not around.in_function
     if kind == "inline":
         return "function"
     kind = "function" if kind == "prototype" else kind

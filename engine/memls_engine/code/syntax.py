@@ -33,6 +33,7 @@ class Syntax:
         language = language_of(path)
         if language is None:
             raise UnreadableError("not in a known programming language")
+        self.path = path
         self.language = language
         self.source = text.encode(errors="replace")
         parser = tree_sitter.Parser(_grammar(language))
@@ -44,11 +45,25 @@ class Syntax:
     @cached_property
     def captures(self) -> dict[str, list[Node]]:
         """By capture name, in no particular order. One pass serves symbols and graph alike."""
+        return self._captures_in(self.pieces)
+
+    def captures_as_expression(self, tokens: Node) -> dict[str, list[Node]] | None:
+        """Parse a bracketed run of tokens on its own. None if it is no expression."""
+        parser = tree_sitter.Parser(_grammar(self.language), included_ranges=[tokens.range])
+        root = parser.parse(self.source).root_node
+        statement = root.children[0] if root.child_count == 1 else None
+        # The only fault allowed is the missing `;` after it.
+        if statement is None or not statement.child_count or statement.children[0].has_error:
+            return None
+        is_whole = statement.children[0].byte_range == tokens.byte_range
+        return self._captures_in([root]) if is_whole else None
+
+    def _captures_in(self, roots: list[Node]) -> dict[str, list[Node]]:
         found: dict[str, list[Node]] = {}
         cursor = tree_sitter.QueryCursor(_query(self.language))
         cursor.set_max_start_depth(MAX_DEPTH)
-        for piece in self.pieces:
-            for name, nodes in cursor.captures(piece).items():
+        for root in roots:
+            for name, nodes in cursor.captures(root).items():
                 found.setdefault(name, []).extend(nodes)
         return found
 

@@ -2,14 +2,24 @@
 
 (function_definition
   declarator: [
-    (function_declarator declarator: (_) @name)
-    (_ (function_declarator declarator: (_) @name))
-    (pointer_declarator (pointer_declarator (function_declarator declarator: (_) @name)))
-  ]) @definition.function
+    (function_declarator)
+    (_ (function_declarator))
+    (pointer_declarator (_ [(function_declarator) (pointer_declarator) (parenthesized_declarator)]))
+    (array_declarator (parenthesized_declarator))
+  ] @name) @definition.function
+; `TEST(Pool, Grows) {}` is named by the macro with its arguments.
+((function_definition
+  !type
+  declarator: (function_declarator declarator: (identifier) @_macro)
+  .
+  body: (_) @name.end)
+  (#match? @_macro "^[A-Z][A-Z0-9_]+$"))
 (declaration
   declarator: [
     (function_declarator declarator: (identifier) @name)
     (pointer_declarator (function_declarator declarator: (identifier) @name))
+    (function_declarator
+      (parenthesized_declarator (pointer_declarator (function_declarator (identifier) @name))))
   ]) @definition.prototype
 (declaration
   declarator: (init_declarator

@@ -6,6 +6,11 @@
     (function_declarator declarator: [(field_identifier) (operator_name)] @name)
     (_ (function_declarator declarator: [(field_identifier) (operator_name)] @name))
   ]) @definition.method
+([
+  (function_definition declarator: [(operator_cast) (qualified_identifier)] @name)
+  (declaration declarator: (operator_cast) @name)
+] @definition.function
+  (#match? @name "\\boperator\\b"))
 (class_specifier
   body: (_
     (field_declaration
@@ -20,5 +25,8 @@
 
 (call_expression function: (qualified_identifier) @call)
 (new_expression type: (type_identifier) @call)
-(base_class_clause (type_identifier) @base)
+(base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
+(for_range_loop declarator: [(identifier) @local (_ (identifier) @local)])
+(structured_binding_declarator (identifier) @local)
+(optional_parameter_declaration declarator: [(identifier) @local (_ (identifier) @local)])
 (using_declaration) @import

@@ -4,6 +4,7 @@
 (generator_function_declaration name: (_) @name) @definition.function
 (class_declaration name: (_) @name) @definition.class
 (class_body (method_definition name: (_) @name) @definition.method)
+(class_body (method_definition "static" @static))
 (export_statement
   "default" @name
   value: [(arrow_function) (function_expression) (generator_function)]) @definition.function

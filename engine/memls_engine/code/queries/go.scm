@@ -15,6 +15,16 @@
 (type_spec type: (interface_type)) @definition.interface
 (const_spec (identifier) @name) @definition.constant
 (var_spec (identifier) @name) @definition.variable
+([
+  (const_spec (identifier) @blank)
+  (var_spec (identifier) @blank)
+  (type_spec name: (_) @blank)
+  (type_alias name: (_) @blank)
+  (function_declaration name: (_) @blank)
+  (method_declaration name: (_) @blank)
+] (#eq? @blank "_"))
+((function_declaration name: (_) @_name) @function (#eq? @_name "_"))
+((method_declaration name: (_) @_name) @function (#eq? @_name "_"))
 [(type_declaration) (const_declaration) (var_declaration)] @wrapper
 (func_literal) @function
 (comment) @comment
@@ -36,4 +46,7 @@
       (composite_literal type: (type_identifier) @type)
       (unary_expression operand: (composite_literal type: (type_identifier) @type))
     ])) @binding
+(variadic_parameter_declaration name: (_) @local)
+(type_switch_statement alias: (expression_list (identifier) @local))
+(receive_statement left: (expression_list (identifier) @local))
 (range_clause left: (expression_list (identifier) @local))

@@ -1,11 +1,13 @@
 (field_definition property: (_) @name) @definition.field
+(field_definition "static" @static)
+(method_definition "static get" @static)
 (assignment_expression left: (member_expression object: (this)) @name) @definition.bound
 
 ; `exports.run = function () {}` and `Pool.prototype.acquire = function () {}`
 (assignment_expression
   left: (member_expression
     object: [
-      (identifier) @qualifier
+      (identifier) @qualifier @static
       (member_expression object: (identifier) @qualifier property: (_) @_holder)
     ]
     property: (property_identifier) @name)

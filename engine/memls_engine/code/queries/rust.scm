@@ -10,14 +10,9 @@
 (const_item name: (_) @name) @definition.constant
 (static_item name: (_) @name) @definition.variable
 (macro_definition name: (_) @name) @definition.macro
-(impl_item
-  type: [
-    (type_identifier) @name
-    (primitive_type) @name
-    (scoped_type_identifier name: (_) @name)
-    (generic_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)])
-    (reference_type type: [(type_identifier) @name (generic_type type: (type_identifier) @name)])
-  ]) @definition.owner
+(impl_item type: (_) @name @label.detail) @definition.extension
+(impl_item trait: (_) @label)
+((const_item name: (_) @blank) (#eq? @blank "_"))
 (attribute_item) @attribute
 (closure_expression) @function
 [(line_comment) (block_comment)] @comment
@@ -30,4 +25,13 @@
 (let_declaration pattern: (identifier) type: (type_identifier) @type)
 (let_declaration pattern: (identifier) !type value: (struct_expression name: (type_identifier) @type))
 (_pattern/identifier) @local
+(field_pattern name: (shorthand_field_identifier) @local)
 (use_declaration) @import
+
+(macro_invocation (token_tree) @macro.arguments)
+; The standard macros whose arguments are expressions.
+((macro_invocation macro: (identifier) @macro.plain)
+  (#any-of? @macro.plain
+    "assert" "assert_eq" "assert_ne" "debug_assert" "debug_assert_eq" "debug_assert_ne"
+    "dbg" "eprint" "eprintln" "format" "format_args" "panic" "print" "println"
+    "todo" "unimplemented" "unreachable" "vec" "write" "writeln"))

@@ -11,6 +11,8 @@
   body: (_ (_ (variable_declarator name: (identifier) @name) @definition.variable)))
 (ambient_declaration (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (public_field_definition name: (_) @name) @definition.field
+(public_field_definition "static" @static)
+(class_body (method_signature "static" @static))
 (required_parameter
   [(accessibility_modifier) (override_modifier) "readonly"]
   pattern: (identifier) @name) @definition.bound

@@ -1,13 +1,16 @@
 """Calls within one file, for the languages that are described by a query file alone."""
 
 import re
-from collections.abc import Iterator
+from functools import cached_property
+from operator import attrgetter
 
 from tree_sitter import Node
 
 from memls_engine.code import facts
 from memls_engine.code.facts import UNKNOWN, Trail
 from memls_engine.code.outline import CALLABLE_KINDS, TYPE_KINDS, Definition
+from memls_engine.code.reading.file_names import FileNames
+from memls_engine.code.reading.macros import Macros
 from memls_engine.code.reading.reader import Reader
 from memls_engine.code.reading.scopes import Variable
 from memls_engine.code.regions import Regions
@@ -25,31 +28,40 @@ _RECEIVER_FIELDS = (
 _NAME_FIELDS = ("name", "method", "field")
 _SELF = ("this", "self", "Self")
 _SUPER = ("super", "base")
-_CALL_CAPTURES = ("call", "call.free", "call.bare")
-_MAX_BASES = 20
-_IMPORTED_NAME = re.compile(r"(\w+|\*)(?=\s*[,};]|::\{[^{}]*\bself\b)")
-_FROM_PARENT = re.compile(r"\buse super::(?:\*|\w+|\{[\w\s,]*\});")
+_CALL_CAPTURES = ("call", "call.free", "call.message", "call.bare")
+_MODULE_PATH = re.compile(r"(?:self|super|crate)\b")
 
 
 class SameFileReader(Reader):
     def scope_nodes(self) -> list[Node]:
-        self._bases: dict[str, str] = {}
-        self._imports: set[tuple[str, str]] = set()  # The importing symbol's key, and the name.
         named = (
             part.node
             for definition in self.outline.definitions.values()
             if definition.kind in CALLABLE_KINDS | TYPE_KINDS
             for part in definition.parts
         )
-        return [*{node.id: node for node in (*named, *self.syntax.captured("function"))}.values()]
+        return [*{node.id: node for node in (*named, *self._captured("function"))}.values()]
+
+    @cached_property
+    def _names(self) -> FileNames:
+        return FileNames(self.syntax, self.outline)
+
+    @cached_property
+    def _macros(self) -> Macros:
+        own = {found.name for found in self.outline.definitions.values() if found.kind == "macro"}
+        return Macros(self.syntax, own | self._names.imported)
+
+    def _captured(self, capture: str) -> list[Node]:
+        distinct = {node.id: node for node in self._macros.captures.get(capture, ())}
+        return sorted(distinct.values(), key=attrgetter("start_byte"))
 
     def declare(self) -> None:
         """A local variable's trail holds just the name of its type, if that is written."""
-        ranges = {(n.start_byte, n.end_byte) for n in self.syntax.captures.get("binding", ())}
+        ranges = {(n.start_byte, n.end_byte) for n in self._captured("binding")}
         ordered = sorted(ranges, key=lambda found: (found[0], -found[1]))
         binding_at = Regions(None, ((start, end, (start, end)) for start, end in ordered)).at
-        types = {binding_at(node.start_byte): node for node in self.syntax.captured("type")}
-        for node in {node.id: node for node in self.syntax.captured("local")}.values():
+        types = {binding_at(node.start_byte): node for node in self._captured("type")}
+        for node in self._captured("local"):
             scope = self.scope_at(node.start_byte)
             binding = binding_at(node.start_byte)
             # A binding that started outside the scope is one that a lambda is assigned to.
@@ -57,38 +69,30 @@ class SameFileReader(Reader):
                 types.get(binding) if binding and binding[0] >= scope.node.start_byte else None
             )
             trail = (facts.GLOBAL, self.text(written)) if written else UNKNOWN
-            scope.variable(self.text(node)).sources.append(trail)
-        for node in self.syntax.captured("base"):
-            self._bases.setdefault(self.outline.regions.at(node.start_byte).key, self.text(node))
-        self._note_imports()
-
-    def _note_imports(self) -> None:
-        """An import in a function or a module hides what the file declares around that."""
-        open_modules = set()
-        for node in self.syntax.captures.get("import", ()):
-            owner, text = self.outline.regions.at(node.start_byte), self.text(node)
-            if owner.kind != "module" or not _FROM_PARENT.search(text):
-                self._imports.update((owner.key, name) for name in _IMPORTED_NAME.findall(text))
-            elif "*" in text:  # Another `*` that gave one of the parent's names would not compile.
-                open_modules.add((owner.key, "*"))
-        self._imports -= open_modules
-
-    def _is_imported(self, owner: str, name: str) -> bool:
-        return bool(owner) and not self._imports.isdisjoint([(owner, name), (owner, "*")])
+            variable = scope.variable(self.text(node))
+            # Blocks are not told apart, so a name that is declared with two types has neither.
+            variable.annotation = trail if variable.annotation in (None, trail) else UNKNOWN
 
     def read_uses(self) -> None:
+        setters = {node.id for node in self._captured("setter")}
+        updated = {node.id for node in self._captured("setter.too")}
         for capture in _CALL_CAPTURES:
-            for callee in {node.id: node for node in self.syntax.captured(capture)}.values():
-                self._read_call(callee, capture)
+            for callee in self._captured(capture):
+                receiver, name = _receiver_and_name(callee)
+                if name.id not in setters:
+                    self._read_call(receiver, name, self.text(name), capture)
+                if name.id in setters or name.id in updated:
+                    self._read_call(receiver, name, f"{self.text(name)}=", capture)
+        for name in self._macros.unproven:
+            self.use(name, "calls", UNKNOWN, self.text(name), "macro-argument")
 
     def trail_of_name(self, node: Node) -> Trail | None:
-        parent = node.parent or node
-        receiver, name = _receiver_and_name(parent)
+        receiver, name = _receiver_and_name(node.parent or node)
         if receiver and name == node:
-            return self._member(receiver, self.text(node))
-        trail = self._named(
-            self.text(node), node, sees_methods="call.free" not in self.syntax.captures
-        )
+            is_set = node in self.syntax.captures.get("setter", ())
+            return _trail(self._member(receiver, self.text(node) + "=" * is_set))
+        sees_methods = "call.free" not in self.syntax.captures
+        trail = _trail(self._names.named(node, sees_methods=sees_methods))
         variable = self.lookup(self.text(node), node.start_byte)
         return None if variable and not self._is_symbol(variable, node) else trail
 
@@ -100,98 +104,39 @@ class SameFileReader(Reader):
         owner = self.outline.by_node.get(scope.node.id)
         return scope is self.file_scope or (owner is not None and owner.kind in TYPE_KINDS)
 
-    def _read_call(self, callee: Node, capture: str) -> None:
-        receiver, name = _receiver_and_name(callee)
-        text = self.text(name)
+    def _read_call(self, receiver: Node | None, name: Node, text: str, capture: str) -> None:
         if receiver:
             written = f"{self.short(receiver)}.{text}"
-            self.use(name, "calls", self._member(receiver, text), written, "unknown-receiver")
+            trail = _trail(self._member(receiver, text))
+            self.use(name, "calls", trail, written, "unknown-receiver")
             return
         variable = self.lookup(text, name.start_byte)
         if variable is None or self._is_symbol(variable, name):
-            trail = self._named(text, name, sees_methods=capture != "call.free")
+            trail = _trail(self._names.named(name, sees_methods=capture != "call.free"))
             self.use(name, "calls", trail, text, "" if capture == "call.bare" else "unknown-name")
         elif capture != "call.bare":
             self.use(name, "calls", UNKNOWN, text, "callback-invocation")
 
-    def _member(self, receiver: Node, name: str) -> Trail:
-        owner = self._owner(receiver)
-        if owner is None:
-            return UNKNOWN
-        is_constructor = name == "new" and receiver.type == "constant"  # Ruby's `Pool.new`
-        return _trail(
-            self.outline.definitions.get(owner) if is_constructor else self._inherited(owner, name)
-        )
-
-    def _owner(self, receiver: Node) -> str | None:
-        """The qualified name of the receiver's type, which need not be defined in this file."""
+    def _member(self, receiver: Node, name: str) -> Definition | None:
         if receiver.end_byte - receiver.start_byte > 200:
             return None
-        text = self.text(receiver)
-        variable = self.lookup(text, receiver.start_byte)
-        if variable is None and text in (*_SELF, *_SUPER):
-            method = self.outline.regions.at(receiver.start_byte)
-            own = method.owner_key if method.kind in CALLABLE_KINDS else method.key
-            return self._base_of(own) if text in _SUPER else own
-        if variable:
+        names, text, offset = self._names, self.text(receiver), receiver.start_byte
+        if self.syntax.source.startswith(b"::", receiver.end_byte) and _MODULE_PATH.match(text):
+            return names.in_module_path(text, name, offset)
+        if variable := self.lookup(text, offset):
             held = variable.held()
-            if held[:1] != (facts.GLOBAL,):  # No type is written, or several are.
-                return None
-            return self._type_key(held[1], self._keys_around(receiver))
-        return self._type_key(text.replace("::", "."), self._keys_around(receiver))
-
-    def _type_key(self, name: str, around: Iterator[str]) -> str | None:
-        for outer in around:
-            found = self.outline.definitions.get(f"{outer}.{name}" if outer else name)
-            if found and not self._is_enum_member(found):
-                return found.key
-            if self._is_imported(outer, name.partition(".")[0]):
-                return None
-        return name
-
-    def _is_enum_member(self, definition: Definition) -> bool:
-        """Within its enum's methods, a member hides no type or function of its name."""
-        owner = self.outline.definitions.get(definition.owner_key)
-        return definition.kind == "constant" and owner is not None and owner.kind == "enum"
-
-    def _base_of(self, key: str) -> str | None:
-        base = self._bases.get(key)
-        return base and self._type_key(base, _prefixes(key.rpartition(".")[0]))
-
-    def _inherited(self, owner: str | None, name: str) -> Definition | None:
-        for _ in range(_MAX_BASES):
-            if not owner:
-                break
-            if found := self.outline.definitions.get(f"{owner}.{name}"):
-                return found
-            owner = self._base_of(owner)
-        return None
-
-    def _named(self, name: str, node: Node, *, sees_methods: bool) -> Trail:
-        for outer in self._keys_around(node):
-            found = self._inherited(outer, name) if outer else self.outline.definitions.get(name)
-            is_constructor = outer.rpartition(".")[2] == name
-            is_hidden = found and found.kind == "method" and (is_constructor or not sees_methods)
-            if found and not is_hidden and not self._is_enum_member(found):
-                return _trail(found)
-            if self._is_imported(outer, name):
-                break
-        return UNKNOWN
-
-    def _keys_around(self, node: Node) -> Iterator[str]:
-        return _prefixes(self.outline.regions.at(node.start_byte).key)
+            return names.member(names.type_key(held[1], offset), name) if held else None
+        if text in _SELF or receiver.type in _SUPER:
+            return names.own_member(name, offset, in_base=text not in _SELF)
+        owner = names.type_key(text, offset)
+        if name == "new" and receiver.type == "constant":  # Ruby's `Pool.new`
+            return self.outline.definitions.get(owner or "")
+        return names.member(owner, name, on_type=True)
 
 
 def _receiver_and_name(callee: Node) -> tuple[Node | None, Node]:
     receiver = next(filter(None, map(callee.child_by_field_name, _RECEIVER_FIELDS)), None)
     return receiver, next(filter(None, map(callee.child_by_field_name, _NAME_FIELDS)), callee)
-
-
-def _prefixes(key: str) -> Iterator[str]:
-    while key:
-        yield key
-        key = key.rpartition(".")[0]
-    yield ""
 
 
 def _trail(definition: Definition | None) -> Trail:

@@ -77,6 +77,7 @@ class Declaration(NamedTuple):
     alias: Trail | None = None  # The type that this one stands for.
     public: tuple[str, ...] | None = None  # Python's `__all__`.
     forwards: bool = False  # A call of this variable goes to the function that it holds.
+    statics: dict[str, Trail] | None = None  # Of a script's class; `members` are its instances'.
 
 
 # The source (a qualified name), the relation, the trail, then how to name it and what reason to

@@ -103,9 +103,13 @@ class Members(ABC):
 
     def _own_or_inherited(self, value: Value, name: str) -> Value:
         is_special = name.startswith("__")
+        is_static = value.kind is Kind.DECLARED and self.declaration(value).statics is not None
         for owner in self._searched(value):
             if owner.kind in OWNERS:
-                trail = (self.declaration(owner).members or {}).get(name)
+                declaration = self.declaration(owner)
+                trail = ((declaration.statics if is_static else declaration.members) or {}).get(
+                    name
+                )
                 if trail is not None:
                     return self.evaluate(owner.path, trail, _found_on(owner, value))
             elif self.family == "python":  # This base may have the member, and it comes first.

@@ -141,7 +141,7 @@ class Resolver(Members):
     def _parameter(self, value: Value, position: int) -> Value:
         function = self._signature(value)
         if function.kind is not Kind.DECLARED and value.kind is not Kind.INSTANCE:
-            function = self.member(value, "constructor")
+            function = self.member(value._replace(kind=Kind.INSTANCE), "constructor")
         if function.kind is not Kind.DECLARED:
             return UNKNOWN_VALUE
         types = self.declaration(function).parameters[position : position + 1]

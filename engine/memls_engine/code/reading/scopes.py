@@ -45,7 +45,7 @@ class Variable:
 
 
 class Scope:
-    __slots__ = ("attributes", "kind", "names", "node", "parent", "returns")
+    __slots__ = ("attributes", "kind", "names", "node", "parent", "returns", "statics")
 
     def __init__(self, kind: str, node: Node, parent: "Scope | None") -> None:
         self.kind = kind  # file, class, function or block
@@ -54,12 +54,14 @@ class Scope:
         self.names: dict[str, Variable] = {}
         self.returns: list[Node] = []
         self.attributes: dict[str, Variable] = {}  # Of a class: what its methods assign.
+        self.statics: dict[str, Variable] = {}  # And what its static methods do.
 
     def variable(self, name: str) -> Variable:
         return self.names.get(name) or self.names.setdefault(name, Variable())
 
-    def attribute(self, name: str) -> Variable:
-        return self.attributes.get(name) or self.attributes.setdefault(name, Variable())
+    def attribute(self, name: str, *, is_static: bool = False) -> Variable:
+        known = self.statics if is_static else self.attributes
+        return known.get(name) or known.setdefault(name, Variable())
 
     def nearest(self, kind: str) -> "Scope":
         """This scope or the closest one around it of that kind, else the file's."""

@@ -22,12 +22,11 @@ class ScriptReader(ScriptModules):
         declared = {
             key: self._declaration(found) for key, found in self.outline.definitions.items()
         }
-        for key, definition in self.outline.definitions.items():
+        for definition in self.outline.definitions.values():
             is_assigned = definition.parts[0].node.type == "assignment_expression"
             is_member = is_assigned or (definition.is_bound and definition.kind == "field")
             if is_member and (owner := declared.get(definition.owner_key)):
-                members = (owner.members or {}) | {definition.name: (facts.DECLARED, key)}
-                declared[definition.owner_key] = owner._replace(members=members)
+                declared[definition.owner_key] = _with_member(owner, definition)
                 self.not_references.add(definition.parts[0].node.start_byte)
         declared[facts.FILE_KEY] = self.file_declaration()
         self.declarations |= {key: tuple(declaration) for key, declaration in declared.items()}
@@ -87,7 +86,10 @@ class ScriptReader(ScriptModules):
             elif node.type == "enum_declaration":
                 declaration = _merged(declaration, Declaration(members=self._enum(node)))
             elif node.type in _NAMESPACES:
-                declaration = _merged(declaration, Declaration(members=self._namespace(node)))
+                names = self._namespace(node)
+                is_class = declaration.statics is not None
+                added = Declaration(statics=names) if is_class else Declaration(members=names)
+                declaration = _merged(declaration, added)
             elif node.type == "type_alias_declaration":
                 declaration = declaration._replace(alias=self.type(value))
             elif inner.type in (*FUNCTIONS, *SIGNATURES) and not node.child_by_field_name("type"):
@@ -116,18 +118,22 @@ class ScriptReader(ScriptModules):
         trails = [self.value(value)] if value else []
         # TypeScript holds later assignments to the type of the first value; JavaScript doesn't.
         if not (trails and node.type == "public_field_definition"):
-            assigned = scope.attributes.get(definition.name)
+            attributes = scope.statics if definition.label.is_static else scope.attributes
+            assigned = attributes.get(definition.name)
             trails += [assigned.held()] if assigned else []
         return agreed(trails)
 
     def _class(self, node: Node, definition: Definition | None) -> Declaration:
-        attributes = self.scopes[node.id].attributes if node.id in self.scopes else {}
-        members = {name: variable.held() for name, variable in attributes.items()}
+        scope = self.scopes.get(node.id)
+        members = {name: held.held() for name, held in scope.attributes.items()} if scope else {}
+        statics = {name: held.held() for name, held in scope.statics.items()} if scope else {}
         for member in parts(node.child_by_field_name("body")):
             if found := self.outline.by_node.get(member.id):
-                members[found.name] = facts.DECLARED, found.key
+                side = statics if found.label.is_static else members
+                side[found.name] = facts.DECLARED, found.key
         heritage = next((part for part in parts(node) if part.type == "class_heritage"), None)
-        return Declaration(members=members, bases=self._heritage(heritage, definition))
+        bases = self._heritage(heritage, definition)
+        return Declaration(members=members, bases=bases, statics=statics)
 
     def _heritage(self, holder: Node | None, definition: Definition | None) -> tuple[Trail, ...]:
         """Records `extends` and `implements`, and returns the types that give members."""
@@ -166,6 +172,18 @@ def _name_and_arguments(written: Node) -> tuple[Node, Node | None]:
     return (written.children[0], written.children[-1]) if is_generic else (written, None)
 
 
+def _with_member(owner: Declaration, member: Definition) -> Declaration:
+    """A function that is given members this way is a class."""
+    added: dict[str, Trail] = {member.name: (facts.DECLARED, member.key)}
+    if owner.value is not None:
+        return _merged(owner, Declaration(members=added))
+    if member.label.is_static:
+        return _merged(owner, Declaration(statics=added))
+    return _merged(owner, Declaration(members=added, statics={}))
+
+
 def _merged(first: Declaration, second: Declaration) -> Declaration:
+    if second.statics is not None:
+        first = first._replace(statics=(first.statics or {}) | second.statics)
     members = (first.members or {}) | (second.members or {})
     return first._replace(members=members, bases=first.bases + second.bases)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from memls_engine.code import facts
 from memls_engine.code.facts import UNKNOWN, Trail
 from memls_engine.code.reading.scopes import Role, Scope, Source, Variable, further, read
-from memls_engine.code.reading.script_expressions import ScriptExpressions, has_keyword
+from memls_engine.code.reading.script_expressions import ScriptExpressions, has_keyword, is_static
 from memls_engine.code.reading.script_types import FUNCTION_VALUES, declared_parameters
 from memls_engine.code.syntax import parts, unwrap
 
@@ -131,7 +131,8 @@ class ScriptBindings(ScriptExpressions, ABC):
         elif target.type == "member_expression" and target.children[0].type == "this":
             scope = self.this_scope(target.start_byte)
             if scope.node.type == "method_definition" and scope.parent:
-                attribute = scope.parent.attribute(self.text(target.children[-1]))
+                member = self.text(target.children[-1])
+                attribute = scope.parent.attribute(member, is_static=is_static(scope.node))
                 attribute.sources.append((self.value, value, ()))
         elif target.type in ("object_pattern", "array_pattern"):
             for name, _ in _destructured(self, target, UNKNOWN):

@@ -37,7 +37,7 @@ class ScriptExpressions(ScriptTypes, ABC):
             **dict.fromkeys(_SEE_THROUGH, lambda node: self.value(next(iter(parts(node)), None))),
             **dict.fromkeys((*FUNCTION_VALUES, "method_definition"), self._function_value),
             "this": self._this,
-            "super": lambda node: then(self.own_instance(node.start_byte), facts.SUPER),
+            "super": self._super,
             "call_expression": self._call,
             "new_expression": self._new,
             "await_expression": lambda node: then(self.value(node.children[-1]), facts.AWAIT),
@@ -194,26 +194,44 @@ class ScriptExpressions(ScriptTypes, ABC):
         scope = self.this_scope(node.start_byte)
         function = scope.node
         if function.type in CLASSES:
-            return then(self.class_value(function), facts.INSTANCE)
+            owner = self.class_value(function)
+            return owner if self._is_in_static(node) else then(owner, facts.INSTANCE)
         parameters = parts(function.child_by_field_name("parameters"))
         if parameters and is_this_parameter(parameters[0]):
             return self.type(parameters[0].child_by_field_name("type"))
         holder = function.parent
         if holder and holder.type == "class_body" and holder.parent:
             owner = self.class_value(holder.parent)
-            return owner if has_keyword(function, "static") else then(owner, facts.INSTANCE)
+            return owner if is_static(function) else then(owner, facts.INSTANCE)
         if holder and holder.type == "object":
             return self.value(holder)
         definition = self.outline.by_node.get(function.id)
         if definition and holder and holder.type == "assignment_expression":
-            is_method = definition.owner_key in self.outline.definitions
-            return (facts.DECLARED, definition.owner_key, facts.INSTANCE) if is_method else UNKNOWN
+            if definition.owner_key not in self.outline.definitions:
+                return UNKNOWN
+            owner = facts.DECLARED, definition.owner_key
+            return owner if definition.label.is_static else then(owner, facts.INSTANCE)
         return UNKNOWN
+
+    def _super(self, node: Node) -> Trail:
+        base = then(self.own_instance(node.start_byte), facts.SUPER)
+        return then(base, facts.CLASS_OF) if self._is_in_static(node) else base
+
+    def _is_in_static(self, node: Node) -> bool:
+        body = self.scope_at(node.start_byte).nearest("class").node.child_by_field_name("body")
+        if body is None or not body.start_byte < node.start_byte < body.end_byte:
+            return False
+        member = body.child_with_descendant(node)
+        return member is not None and is_static(member)
 
     def function_of(self, node: Node | None) -> Node | None:
         """The function that an expression is, if it is one."""
         inner = node and unwrap(node)
         return inner if inner and inner.type in FUNCTION_VALUES else None
+
+
+def is_static(member: Node) -> bool:
+    return any(child.type in ("static", "static get") for child in member.children)
 
 
 def has_keyword(node: Node, keyword: str) -> bool:

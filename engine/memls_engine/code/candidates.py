@@ -61,7 +61,7 @@ def _add_names(syntax: Syntax, around: Regions[Candidate]) -> None:
     for node in syntax.captures.get("blank", ()):
         candidate = around.at(node.start_byte)
         if not candidate.names:
-            candidate.kind = ""  # Nothing outside can name what is in it.
+            candidate.kind = "blank"
     for node in syntax.captures.get("name.end", ()):
         around.at(node.start_byte).name_end = node.start_byte
     for node in syntax.captures.get("qualifier", ()):

@@ -19,6 +19,9 @@ _SEPARATOR = re.compile(r"[,;](?=[^)>])")
 def inner_name(node: Node) -> Node:
     """The name within a type, or within a C declarator such as `(*handler(int))(int)`."""
     while inner := _inside(node):
+        # No function returns a function, so a macro makes this name: `PREFIXED(open)(int mode)`.
+        if inner.type == node.type == "function_declarator":
+            return inner
         node = inner
     return node
 

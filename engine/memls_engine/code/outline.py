@@ -99,6 +99,10 @@ class Outline:
             if not kind:
                 place = around.place if node.id in self.by_node else node.id
                 stack.append(_Open(end, around.owner, True, place))
+            elif kind == "blank":  # No symbol, but what is in it must not pass for top-level.
+                owner = around.owner
+                blank = Definition("_", _joined(owner.key, "_"), kind, owner.key, owner.depth + 1)
+                stack.append(_Open(end, blank, True, 0))
             elif kind == "section":
                 stack.append(around._replace(end=end, label=candidate.label.within(around.label)))
             elif kind == "bound":

@@ -58,6 +58,7 @@ IDS = {
         ("void (*get(int sig))(int) {}", "get"),
         ("void (*get(int sig))(int); void (*pointer)(int);", "get"),
         ("int (*rows(void))[3] {} int (max)(int a) {} char ***deep() {}", "rows | max | deep"),
+        ("int NS(open)(int a) {} int NS(close)(int a) {}", "NS(open) | NS(close)"),
         ("typedef void (**hooks)(int);", "hooks"),
     ],
     "a.cpp": [
@@ -77,7 +78,7 @@ IDS = {
     ],
     "a.go": [
         ("package a\nvar _ S = (*A)(nil)\nvar _, b = f()\nconst (\n_ = iota\nC\n)", "b | C"),
-        ("package a\nfunc _() { var x int }", ""),
+        ("package a\nvar _ interface{ F() } = a\nfunc F() {}", "_.F | F"),
     ],
     "a.ts": [
         ("class A { static f() {} f() {} static g() {} }", "A | A.static.f | A.f | A.g"),

@@ -15,16 +15,7 @@
 (type_spec type: (interface_type)) @definition.interface
 (const_spec (identifier) @name) @definition.constant
 (var_spec (identifier) @name) @definition.variable
-([
-  (const_spec (identifier) @blank)
-  (var_spec (identifier) @blank)
-  (type_spec name: (_) @blank)
-  (type_alias name: (_) @blank)
-  (function_declaration name: (_) @blank)
-  (method_declaration name: (_) @blank)
-] (#eq? @blank "_"))
-((function_declaration name: (_) @_name) @function (#eq? @_name "_"))
-((method_declaration name: (_) @_name) @function (#eq? @_name "_"))
+([(const_spec (identifier) @blank) (var_spec (identifier) @blank)] (#eq? @blank "_"))
 [(type_declaration) (const_declaration) (var_declaration)] @wrapper
 (func_literal) @function
 (comment) @comment

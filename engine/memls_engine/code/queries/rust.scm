@@ -12,7 +12,7 @@
 (macro_definition name: (_) @name) @definition.macro
 (impl_item type: (_) @name @label.detail) @definition.extension
 (impl_item trait: (_) @label)
-((const_item name: (_) @blank) (#eq? @blank "_"))
+((const_item name: (_) @blank value: (_) @_value) (#eq? @blank "_") (#not-match? @_value "^[{]"))
 (attribute_item) @attribute
 (closure_expression) @function
 [(line_comment) (block_comment)] @comment

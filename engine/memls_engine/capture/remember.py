@@ -15,9 +15,9 @@ from memls_engine.capture.writing import (
 from memls_engine.errors import MemlsError, UsageError
 from memls_engine.index.anchor_homes import workspace_names
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.index.transcripts import anchored_files, is_anchored
 from memls_engine.notes.composing import body_text, compose_note, one_line, title_of
 from memls_engine.notes.frontmatter.fences import find_block
-from memls_engine.recall.transcripts.anchors import anchors_in, is_anchored
 from memls_engine.text.decoding import unify_line_ends
 
 
@@ -92,7 +92,7 @@ def _refuse_credentials(body: str, fields: str) -> None:
 
 def _refuse_new_transcripts(snapshot: Snapshot, body: str) -> None:
     """An anchor opens its transcript to agents, so an agent can only repeat one that it sees."""
-    for file in dict.fromkeys(anchor.file for anchor in anchors_in(body, snapshot.layout)):
+    for file in dict.fromkeys(anchored_files(body, snapshot.layout)):
         if not is_anchored(snapshot, file):
             cause = f"an agent can't anchor a transcript that no visible memory does ({file})"
             raise UsageError(f"not saved: {cause}; leave out the session comment")

@@ -8,6 +8,7 @@ from pathlib import Path
 from memls_engine.api.transcript import TranscriptRequest, TranscriptResult
 from memls_engine.errors import NotFoundError, UnreadableError
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.index.transcripts import absolute, is_anchored
 from memls_engine.recall.transcripts import anchors
 from memls_engine.recall.transcripts.formats import Message, messages
 from memls_engine.recall.transcripts.records import Records
@@ -17,10 +18,10 @@ from memls_engine.recall.transcripts.turns import window
 def transcript(
     snapshot: Snapshot, request: TranscriptRequest, *, anchored_only: bool
 ) -> TranscriptResult:
-    named = anchors.absolute(request.file, snapshot.layout)
+    named = absolute(request.file, snapshot.layout)
     if anchored_only:
         # Asked before the disk is, so that an agent can't learn which files exist.
-        if not anchors.is_anchored(snapshot, named):
+        if not is_anchored(snapshot, named):
             raise NotFoundError(f"no visible memory anchors the transcript {named}")
         anchors.confined(named, snapshot.layout)
     found = _on_disk(named)

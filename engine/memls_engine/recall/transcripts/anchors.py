@@ -1,14 +1,12 @@
 """The transcripts that notes anchor, and which of them an agent may read."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from memls_engine.api.recall import TranscriptAnchor
 from memls_engine.errors import NotFoundError
-from memls_engine.index.snapshot import Snapshot
-from memls_engine.index.transcripts import visible_texts_naming
+from memls_engine.index.transcripts import absolute
 from memls_engine.notes.transcript_anchors import named_transcripts
 from memls_engine.text.shell import command_line
 from memls_engine.workspace import places
@@ -33,20 +31,8 @@ def anchors_in(text: str, layout: Layout) -> Iterator[Anchor]:
         yield Anchor(offset, absolute(file, layout), turn)
 
 
-def absolute(file: str, layout: Layout) -> str:
-    """By the text of the path alone: nothing on disk is touched."""
-    if file.startswith(("~/", "~\\")):
-        file = os.path.expanduser(file)
-    return os.path.abspath(os.path.join(layout.root or layout.home, file))
-
-
 def codex_home() -> Path:
     return places.from_environment("CODEX_HOME", places.user_home() / ".codex")
-
-
-def is_anchored(snapshot: Snapshot, file: str) -> bool:
-    texts = visible_texts_naming(snapshot, os.path.basename(file))
-    return any(found.file == file for text in texts for found in anchors_in(text, snapshot.layout))
 
 
 def confined(file: str, layout: Layout) -> Path:

@@ -113,7 +113,8 @@ def spellings_of(target: Target) -> list[str]:
 
 
 def _bare(written: str) -> str:
-    return written.strip().strip("`").removesuffix("()")
+    name = written.strip().strip("`")
+    return name if name.endswith(".operator()") else name.removesuffix("()")
 
 
 def _by_name(db: sqlite3.Connection, name: str) -> list[Target]:

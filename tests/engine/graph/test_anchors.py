@@ -398,3 +398,20 @@ def test_after_random_edits_anchors_are_as_in_a_fresh_index(project, seed):
         incremental = answers()
         workspace.index(IndexRequest(fresh=True))
         assert incremental == answers()
+
+
+@pytest.mark.parametrize("name", ["TEST(Pool, Get)", "Guard.operator()", "Guard.operator bool"])
+def test_an_id_with_punctuation_can_be_anchored_by_hand(project, name):
+    code = (
+        "TEST(Pool, Get) { run(1); }\n"
+        "struct Guard { void operator()() { run(1); } operator bool() { return run(1); } };\n"
+    )
+    note = f"---\nabout: t.cpp::{name}, t.cpp\n---\nMind it."
+    workspace = project.write({"t.cpp": code, "a.md": note}).workspace()
+    assert ask(workspace, "confirm", id=["a.md"])["confirmed"] == ["a.md"]
+    project.write({"t.cpp": code.replace("run(1)", "run(2)")})
+    problems = ask(project.workspace(), "check")["problems"]
+    assert [problem["message"].partition(" has changed")[0] for problem in problems] == [
+        "t.cpp",
+        f"t.cpp::{name}",
+    ]

@@ -14,7 +14,8 @@ TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 PROSE_KEYS = ("title", "description")  # Brackets in these are text, as in `[Draft]`.
 
 _NOT_TEXT = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff]")
-_LIST_ITEM = re.compile(r"""(?:\{[^{}]*+\}|[^,，、\n])++""")
+# A comma in brackets belongs to its item: `*.{ts,js}`, `TEST(Pool, Get)`, `Map<K, V>`.
+_LIST_ITEM = re.compile(r"(?:\{[^{}]*+\}|\([^()\n]*+\)|(?<=\w)<[^<>\n]*+>|[^,，、\n])++")
 
 
 class Value(NamedTuple):

@@ -1,7 +1,9 @@
 """The wording by which a sentence gives itself away as noise."""
 
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from memls_engine.recall.clauses import has_second_verb, has_verb
 
 Noise = Literal["comment", "pleasantry", "session", "status", "log", "contents"]
 
@@ -30,71 +32,108 @@ _PLEASANT_WORDS = frozenset(_PLEASANTRIES.split())
 _GREETING = re.compile(r"(?:hi|hey|hello|thanks|thank you|good morning|good night|bye)\b")
 _MAX_PLEASANTRY_WORDS = 14
 
-_ACTOR = r"(?:(?:the )?(?:user|assistant|agent|claude(?: code)?|codex|i|we) )?"
-_SESSION = re.compile(
-    r"[\W_]{0,9}(?:(?:new |the )?(?:session|conversation|chat)(?: \S{1,40})?"
-    r" (?:start|end|resum|clos|open|beg[ai]n|finish|compact)(?:e?d|e)?\b"
-    rf"|{_ACTOR}(?:start|end|resum|clos)(?:ing|e?d)?(?: of)?(?: a| the)?(?: new)?"
-    r" (?:session|conversation)(?! (?:store|cookie|token|id)))"
+_SPEAKER = r"(?:the )?(?:user|assistant|agent|claude(?: code)?|codex|i) "
+_UNDER_WAY = r"(?:(?:i'm|i am|we're|we are|now|still|currently|started) ){1,2}"
+_PURSUING = r"(?:working on|looking (?:into|at)|investigating|waiting (?:for|on)|continuing)\b"
+_DOING = r"(?:(?:check|read|review|search|test|start|build|try)ing|running(?! on | out ))\b"
+_LOOKED = r"(?:ran(?! out| into)|read|opened|listed|searched|grepped|checked|looked (?:at|into))\b"
+_TOOL = r"(?=`|(?:the )?tests|npm|pytest|make|git|cargo|grep|ls)"
+_END = r"(?: (?:now|again|locally|successfully|yet|today|so far))*(?=\W*$|[,;:(]| [-–—])"
+
+
+class _Openings(NamedTuple):
+    """How one sort of noise starts. It is noise only if the rest states nothing."""
+
+    sort: Noise
+    spoken: str  # With the speaker's own verb, so that only a second one counts.
+    bare: str  # With none, so that these words could be the subject of any verb that follows.
+
+    def match(self, said: str) -> bool:
+        if found := re.match(self.spoken, said):
+            return not has_second_verb(said[found.end() :])
+        found = re.match(self.bare, said)
+        return found is not None and not has_verb(said[found.end() :])
+
+
+_BOUNDARY = (
+    r"(?:start|end|resum|clos)(?:ing|e?d)?(?: of)?(?: a| the)?(?: new)? (?:session|conversation)"
 )
-_STATUS = re.compile(
-    r"(?:(?:i'm|i am|we're|we are|now|still|currently|started) ){0,2}"
-    r"(?:working on|looking (?:into|at)|investigating|waiting (?:for|on)|continuing)\b"
-    r"|(?:i'm|i am|now|still|currently) (?:running|checking|reading|searching|building)\b"
-    r"|\w+ing\b.{0,80}(?:\.\.\.|…|\bnow\W?)$"
-    r"|(?:let me|i'll|i will)(?: now)? (?:check|look|run|read|search|start|take a look)\b"
-    r"|(?:wip|in progress|no updates?|nothing (?:new|to report)|no blockers|heartbeat)\b"
-    r"|(?:ran|re-?ran|running) (?:`|the tests|tests|npm|pytest|make|git|cargo|grep|ls)"
+# Any other word would make "session" part of a longer name: "session start hook".
+_WHEN_OR_WHY = r"(?=\W*$|\W+\d|\s*[^\w\s'-]| - | (?:at|on|in|for|from|with|by|after|to|\S*\d))"
+_ANYWHERE = (
+    _Openings(
+        "session",
+        rf"\W{{0,9}}(?:{_SPEAKER}|we ){_BOUNDARY}{_WHEN_OR_WHY}",
+        r"[\W_]{0,9}(?:(?:new |the )?(?:session|conversation|chat)(?: \S{1,40})?"
+        r" (?:start|end|resum|clos|open|beg[ai]n|finish|compact)(?:e?d|e)?"
+        rf"|{_BOUNDARY}){_WHEN_OR_WHY}",
+    ),
+    _Openings(
+        "status",
+        rf"{_UNDER_WAY}(?:{_PURSUING}|(?:checking|reading|searching)\b|running {_TOOL})"
+        rf"|still {_DOING}"
+        r"|(?:let me|i'll|i will)(?: now)? (?:check|look|run|read|search|start|take a look)\b",
+        rf"{_PURSUING}|(?:ran|re-?ran|running) {_TOOL}|{_DOING}(?=.{{0,80}}\bnow\W?$)"
+        r"|\w+ing\b(?=.{0,80}(?:\.\.\.|…)$)"
+        r"|(?:wip|in progress|no (?:updates?|blockers)|nothing (?:new|to report)"
+        rf"|heartbeat(?: ok)?)(?: to report)?{_END}",
+    ),
 )
-# "Waiting for the lock takes a minute" starts as a status does, and goes on to state a fact.
-_GERUND_SUBJECT = re.compile(
-    r"\w+ing [^,;]{1,120} (?:is|are|can|takes|needs|requires|causes|means|makes|breaks|fails"
-    r"|blocks|gives|costs|deletes|resets) (?!in progress)"
+# A guide may well say these things and mean them, so they are noise only in a journal.
+_IN_A_JOURNAL = (
+    _Openings(
+        "pleasantry",
+        rf"{_SPEAKER}(?:greeted|thanked|acknowledged|said (?:hi|hello|thanks|good ?\w+))\b"
+        r"|(?:how can i help|let me know)\b|(?:hi|hey|hello)\b.*\?$",
+        r"(?:hi|hey|hello|thanks(?! to)|thank you|good (?:morning|afternoon|evening|night)"
+        r"|(?:good)?bye|acknowledged|noted|got it|sounds good|will do|see you|greeted|thanked)\b",
+    ),
+    _Openings(
+        "status",
+        rf"{_UNDER_WAY}{_DOING}|{_SPEAKER}{_LOOKED}"
+        rf"|(?:{_SPEAKER}|we )?will (?:continue|look (?:at|into)|check|report|get back)\b"
+        r"|(?:all |the )?(?:tests?|builds?|ci|lint)(?: are| is| all| still){0,2}"
+        rf" (?:pass(?:e[sd]|ing)?|green|running|finished|succeeded|completed?){_END}",
+        rf"{_DOING}|{_LOOKED}",
+    ),
+)
+_UNFINISHED = re.compile(
+    r"(?: is| are)?(?: still)? (?:in progress|ongoing|under ?way|still \w+ing"
+    r"|no (?:changes|updates?|news) yet|nothing (?:new|to report))\W*$"
 )
 _STATUS_LABELS = ("status", "status update", "progress", "wip", "standup")
-_TOOL_LABELS = ("tool", "tool output", "tool result", "tool call", "output", "stdout", "stderr")
-
-# A guide may well say these things and mean them, so they are noise only in a journal.
-_JOURNAL_PLEASANTRY = re.compile(
-    r"(?:hi|hey|hello|thanks|thank you|good (?:morning|afternoon|evening|night)|(?:good)?bye"
-    r"|acknowledged|noted|got it|sounds good|will do|see you|how can i help|let me know)\b"
-    rf"|{_ACTOR}(?:greeted|thanked|acknowledged|said (?:hi|hello|thanks|good ?(?:bye|morning)))\b"
-)
-_JOURNAL_STATUS = re.compile(
-    r"(?:checking|running|reading|reviewing|searching|testing|starting|building|trying)\b"
-    rf"|{_ACTOR}(?:ran|read|opened|listed|searched|grepped|checked|looked (?:at|into))\b"
-    r"|(?:all |the )?(?:tests?|builds?|ci|lint)(?: are| is| all| still)?"
-    r" (?:pass|green|running|finished|succeeded|complete)"
-    r"|.{0,100}\b(?:in progress|no (?:changes|updates?|news) yet|nothing (?:new|to report)"
-    r"|will (?:continue|look (?:at|into)|check|report|get back))\b"
-)
+_TOOL_LABELS = ("tool output", "tool result", "tool call", "stdout", "stderr")
+_JOURNAL_TOOL_LABELS = (*_TOOL_LABELS, "tool", "output")
 
 _LOG_LINE = re.compile(
     r"[\s>*+-]{0,12}(?:\[?[\d:.,/TZ+ -]{8,35}\]? ?"
     r"\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b"
-    r"|\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d"
+    r"|\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?!\S* [A-Z][a-z]+ )"
     r"|(?:TRACE|DEBUG|INFO)(?::|  | \[| \S+:)"
     r"|\[(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|[Tt]ool\b[^\]]{0,40})\]"
     r"|Traceback \(most recent|File \".{1,300}\", line \d|at \S{1,200} ?\(.{1,300}:\d+\)$"
     r"|npm (?:ERR!|WARN)|(?:PASS|FAIL)(?:ED)? |\S{1,200} (?:PASSED|FAILED)\b"
-    r"|[= ]{0,80}\d+ (?:passed|failed)\b|[Ee]xit code:? \d|\$ \w)"
+    r"|[= ]{0,80}\d+ (?:passed|failed)\b|[Ee]xit code:? \d+(?!\d| [a-z])|\$ \w)"
 )
 
 
 def noise_of(said: str, in_journal: bool) -> Noise | None:
     label, rest = split_label(said)
-    if _LOG_LINE.match(said) or label in _TOOL_LABELS or rest.removesuffix(":") in _TOOL_LABELS:
+    tool_labels = _JOURNAL_TOOL_LABELS if in_journal else _TOOL_LABELS
+    if _LOG_LINE.match(said) or label in tool_labels or rest.removesuffix(":") in tool_labels:
         return "log"
-    if _KNOWLEDGE.search(said.lower().replace("’", "'")) or _GERUND_SUBJECT.match(rest):
+    if _KNOWLEDGE.search(said.lower().replace("’", "'")):
         return None
-    if _SESSION.match(rest):
-        return "session"
-    if _is_pleasantry(rest, in_journal):
+    if _is_pleasantry(rest):
         return "pleasantry"
     # One word after "Status:" is the standing of a decision record.
     is_labelled = label in _STATUS_LABELS and " " in rest
-    is_status = is_labelled or _STATUS.match(rest) or (in_journal and _JOURNAL_STATUS.match(rest))
-    return "status" if is_status else None
+    if is_labelled and not has_verb(rest):
+        return "status"
+    if not (in_journal or is_labelled):
+        return next((one.sort for one in _ANYWHERE if one.match(rest)), None)
+    sort = next((one.sort for one in (*_ANYWHERE, *_IN_A_JOURNAL) if one.match(rest)), None)
+    return sort or ("status" if _is_unfinished(rest) else None)
 
 
 def split_label(said: str) -> tuple[str, str]:
@@ -110,12 +149,17 @@ def is_output(block: str) -> bool:
     return 3 * sum(bool(_LOG_LINE.match(line)) for line in lines) >= len(lines)
 
 
-def _is_pleasantry(said: str, in_journal: bool) -> bool:
+def _is_unfinished(said: str) -> bool:
+    """Despite its verb, "the rebuild is in progress" says only that nothing is known yet."""
+    found = _UNFINISHED.search(f" {said}")
+    return found is not None and not has_verb(said[: found.start()])
+
+
+def _is_pleasantry(said: str) -> bool:
     words = re.findall(r"\w+", said)
-    if not 0 < len(words) <= _MAX_PLEASANTRY_WORDS:
+    # A bare yes or no is the answer to what stands above it.
+    if not 0 < len(words) <= _MAX_PLEASANTRY_WORDS or words in (["yes"], ["no"]):
         return False
-    if in_journal and _JOURNAL_PLEASANTRY.match(said):
-        return True
     # A greeting may name someone: "Thanks, Dana!"
     allowed = 1 if _GREETING.match(said) else 0
     return sum(word not in _PLEASANT_WORDS for word in words) <= allowed

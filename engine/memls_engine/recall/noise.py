@@ -16,6 +16,7 @@ _DAILY_FILE = re.compile(r"\d{4}[-_/]?\d\d[-_/]?\d\d\.\w+$")
 _LINK_ITEM = re.compile(r"[ \t]*[-*+] \[[^\n]{1,300}\](?:\([^\s]{1,300}\))?")
 _CONTENTS_FROM_LINKS = 8
 _TEXT_LEVEL = 7
+_STRAY_SHARE = 0.2
 
 
 class Cleaned(NamedTuple):
@@ -70,6 +71,9 @@ def _activity(said: dict[Piece, str], in_journal: bool) -> dict[Piece, Noise]:
     noise = {p: sort for p, words in prose.items() if (sort := noise_of(words, in_journal))}
     if not in_journal and _reads_as_a_journal(noise, len(prose)):
         return _activity(said, in_journal=True)
+    # Among the sentences of a document, a stray one that looks like activity is meant.
+    if not in_journal and len(noise) <= _STRAY_SHARE * len(prose):
+        noise = {piece: sort for piece, sort in noise.items() if sort == "pleasantry"}
     # In a guide, pasted output is an example. It is noise in a journal, or with nothing around it.
     if in_journal or len(noise) == len(prose):
         output = [piece for piece, words in said.items() if piece.is_code and is_output(words)]
@@ -85,4 +89,5 @@ def _activity(said: dict[Piece, str], in_journal: bool) -> dict[Piece, Noise]:
 
 def _reads_as_a_journal(noise: dict[Piece, Noise], sentences: int) -> bool:
     sorts = Counter(noise.values())
-    return bool(sorts["session"]) or sorts["status"] > max(1, sentences / 5)
+    stray = _STRAY_SHARE * sentences
+    return sorts["status"] > max(1, stray) or bool(sorts["session"] and len(noise) > stray)

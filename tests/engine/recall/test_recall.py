@@ -172,6 +172,13 @@ def test_a_passing_mention_is_no_sure_answer_and_gives_way_to_a_real_one(project
     assert paths(recall("why did we choose kafka")) == ["bus.md"]
 
 
+def test_a_fact_that_starts_like_a_status_update_is_recalled(project, recall):
+    socket = "Heartbeat frames are sent every 25 seconds. Clients reconnect with backoff."
+    project.write({"a.md": "Logging goes to Datadog now.", "b.md": f"# Websocket\n{socket}"})
+    assert paths(recall("where does logging go?")) == ["a.md"]
+    assert recall("websocket")["memories"][0]["text"] == socket
+
+
 def test_an_alias_answers_only_a_question_about_the_name(project, recall):
     entry = note("# b\n", alias="Phoenix", target="billing service")
     project.write({"b.md": entry, "round.md": "The billing service rounds."})

@@ -102,6 +102,16 @@ def kept(text, kind="note"):
         "- 10:15 Running the cache tests...",
         "Status: cache migration 60% done",
         "Let me check the cache config.",
+        "Let me check whether the cache is warm.",
+        "Still investigating the checkout timeouts",
+        "Checking the logs now.",
+        "Waiting for CI",
+        "Starting a new session",
+        "Session 4f2a ended (exit 0)",
+        "No blockers today.",
+        "Heartbeat OK",
+        "Status update: the deploy is still running",
+        "Exit code 1",
         "2025-03-04 09:12:01 INFO cache warmed",
         "[ERROR] cache miss",
         "Tool output: 41 cache entries",
@@ -139,7 +149,7 @@ def test_knowledge_stays(line):
 @pytest.mark.parametrize(
     "line",
     [
-        "Checking the cache logs helps.",
+        "Checking the cache logs",
         "- The cache rebuild is in progress",
         "- Claude read cache.py",
         "- User thanked Claude for the cache work",
@@ -152,6 +162,54 @@ def test_activity_is_noise_only_in_a_journal(line):
     assert kept(line, "event") == []
     assert clean(line, "note", "daily/2025-03-04.md").pieces == []
     assert kept(f"Session started.\n\n{line}") == []
+
+
+FACTS = """
+    Logging goes to Datadog now.
+    Staging uses Postgres 16 now.
+    Billing runs on Fly.io now.
+    Using pnpm now.
+    Heartbeat interval is 30 seconds
+    Heartbeat frames go out every 25 seconds.
+    Closing a session rolls back its open transaction.
+    Session start hook loads the .env file.
+    Session end hooks run in parallel.
+    WIP commits get squashed before review.
+    Waiting for the migration lock times out after 10 minutes.
+    - Building the image on M1 crashes with a segfault in qemu
+    - Building the image on M1 crashed
+    Checking the cache logs helps.
+    Running tests share one database.
+    Read replicas lag by five seconds.
+    We ran out of disk on the primary.
+    Tests pass only with TZ=UTC.
+    Test passwords live in the vault.
+    Jobs in progress go back to the queue on restart.
+    The cron job will report failures to Slack.
+    No updates reach a closed ledger.
+    Acknowledged messages leave the queue.
+    Thanks to the index, a lookup takes 5 ms.
+    Still working on it, but the importer skips empty rows.
+    Status: the API is frozen until March
+    Exit code 137 means that the kernel killed it.
+    No.
+"""
+
+
+@pytest.mark.parametrize("kind", ["note", "event"])
+@pytest.mark.parametrize("line", [line.strip() for line in FACTS.strip().splitlines()])
+def test_a_sentence_with_a_verb_of_its_own_stays_even_in_a_journal(line, kind):
+    assert kept(line, kind) == [line]
+
+
+def test_a_document_keeps_a_stray_line_that_a_log_would_lose():
+    facts = [f"- Step {number} takes a second" for number in range(5)]
+    strays = ["- Waiting for the lock", "- Session closed", "[WARNING] disk full"]
+    for stray in strays:
+        assert kept("\n".join([*facts, "", stray])) == [*facts, stray]
+        assert kept("\n".join([*facts, "", stray]), "event") == facts
+    assert kept("\n\n".join([*facts, *strays])) == facts
+    assert kept("Output: one file a tenant") == ["Output: one file a tenant"]
 
 
 def test_a_journal_keeps_outcomes_and_a_chat_its_speakers():

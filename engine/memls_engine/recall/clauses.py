@@ -1,0 +1,50 @@
+"""Whether some words may hold a finite verb, and so state something.
+
+With no parser, a doubt counts as a yes: keeping chatter costs less than losing a fact.
+"""
+
+import re
+
+from memls_engine.text.english import IRREGULAR_FORMS
+
+_AUXILIARIES = """
+    am is are was were has have had does do did can cannot could may might must shall will would
+"""
+_OTHER_PASTS = "went cut hit put set left led shut split"
+_BEFORE_A_NOUN = "a an the my our your its their some any no all for of into at with from to about"
+_AFTER_A_NOUN = "again against and at first for from in locally now of on to with"
+# What work is done on. Any other word that ends in "s" could as well be a verb.
+_OBJECTS = """
+    benchmarks builds changes checks comments dependencies docs errors failures files issues logs
+    migrations notes packages prs results specs tests things tickets
+"""
+_FINITE = frozenset(_AUXILIARIES.split())
+_PASTS = frozenset([*IRREGULAR_FORMS, *_OTHER_PASTS.split()])
+_NOUN_LEADS = frozenset(_BEFORE_A_NOUN.split())
+_NOUN_ENDS = frozenset(["", *_AFTER_A_NOUN.split()])
+_PLURALS = frozenset(_OBJECTS.split())
+
+_WORD = re.compile(r"`[^`]*`|\w+(?:[./'-]\w+)*")
+_INFLECTED = re.compile(r"[a-z-]{2,}(?:[^su'i]s|ed)|\w+n't|(?:it|that|there)'s")
+_NEXT_CLAUSE = re.compile(r"[,;:(—–]| (?:-|and|but|so|which|that|since|as|until|when) ")
+_ASKED = re.compile(r"\b(?:if|whether|why|what|how|where)\b.*")
+_PROMISE = re.compile(r"(?:^|(?<=[,;] ))(?:i |we )?will\b")
+
+
+def has_verb(words: str) -> bool:
+    """For lower-case words that follow what could be their subject."""
+    found = _WORD.findall(_PROMISE.sub("", words))
+    return any(map(_may_be_finite, ["", *found], found, [*found[1:], ""]))
+
+
+def has_second_verb(words: str) -> bool:
+    """For words whose subject and verb came before: "I'm checking" the logs, "which show"."""
+    first, *others = _NEXT_CLAUSE.split(words, maxsplit=1)
+    stated = _WORD.findall(_ASKED.sub("", first))
+    return not _FINITE.isdisjoint(stated) or any(map(has_verb, others))
+
+
+def _may_be_finite(before: str, word: str, after: str) -> bool:
+    if before in _NOUN_LEADS or (word in _PLURALS and after in _NOUN_ENDS):
+        return False
+    return word in _FINITE or word in _PASTS or bool(_INFLECTED.fullmatch(word))

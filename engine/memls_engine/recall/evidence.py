@@ -7,9 +7,10 @@ from memls_engine.api.search import SearchRequest
 from memls_engine.index.corpora import NOTES
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.index.statistics import statistics
-from memls_engine.recall import names
+from memls_engine.recall import names, written_dates
 from memls_engine.recall.gathering import Candidate, Match
 from memls_engine.recall.passages import Piece
+from memls_engine.recall.periods import MONTHS
 from memls_engine.recall.question import Question
 from memls_engine.search.occurrences import Finder
 from memls_engine.search.query import Query
@@ -86,6 +87,7 @@ class Wording:
             rarity.idf * (1 if term.word in subject - doubtful else SLIGHT)
             for term, rarity in counted
         ]
+        self._date = question.written_date
         shares = _shares_of_a_word(query.text)
         self._subject = {
             number: shares.get(word, 1) for number, word in enumerate(self.words) if word in subject
@@ -95,6 +97,9 @@ class Wording:
         """`terms` holds each piece's analysed text."""
         labelled = self._of_words(candidate.labels)
         by_piece = [self._strengths(text) for text in terms]
+        for term in self._false_months(candidate):
+            for strengths in (labelled, *by_piece):
+                strengths.pop(term, None)
         passages = self._passages(pieces, by_piece, labelled)
         near = _strongest(by_piece[place] for place in passages[0]) if passages else {}
         far = {term: FAR * strength for term, strength in _strongest(by_piece).items()}
@@ -116,6 +121,15 @@ class Wording:
             similarity=self._similarity(candidate),
             passages=passages,
         )
+
+    def _false_months(self, candidate: Candidate) -> list[int]:
+        """The term for the month asked about, unless the section has it as a date."""
+        if not self._date or "month" not in self._date.parts:
+            return []
+        if written_dates.has_month(f"{candidate.node.title}\n{candidate.text}", self._date):
+            return []
+        month = MONTHS[self._date.first.month - 1]
+        return [term for term, word in enumerate(self.words) if word in (month, month[:3])]
 
     def _missing_names(self, found: set[str]) -> tuple[str, ...]:
         """A section with "version" and no "Python" is about the version of something else."""

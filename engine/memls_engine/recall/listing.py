@@ -9,7 +9,7 @@ from memls_engine.api.search import SearchRequest
 from memls_engine.index.nodes import nodes_by_slot, visible_slots
 from memls_engine.index.recalling import DatedNote, lead_of, newest_notes
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.recall import noise
+from memls_engine.recall import noise, written_dates
 from memls_engine.recall.gathering import HITS_A_QUERY, Candidate, gather, whole_source
 from memls_engine.recall.noise import Cleaned
 from memls_engine.recall.question import Question
@@ -28,15 +28,29 @@ _STATEMENTS = {
 def browse(snapshot: Snapshot, question: Question, path: str | None) -> list[Candidate]:
     titled = [] if question.is_about_a_time else _titled(snapshot, question, path)
     notes = _notes(snapshot, question, path)
-    return titled + list(islice(_candidates(snapshot, notes, question), HITS_A_QUERY))
+    dated = list(islice(_candidates(snapshot, notes, question), HITS_A_QUERY))
+    return titled + dated or _giving_the_date(snapshot, question, path)
 
 
 def narrowed(candidate: Candidate, cleaned: Cleaned, question: Question) -> Cleaned:
-    """Of a journal that is asked for its decisions, only those."""
-    node = candidate.node
-    if not _is_sifted(node.kind, node.path, question):
-        return cleaned
-    return noise.only(candidate.text, cleaned, _stating(question))
+    """Of a journal that is asked for its decisions, only those; of a note of other days, the date."""
+    node, date_asked = candidate.node, question.written_date
+    is_sifted = _is_sifted(node.kind, node.path, question)
+    if date_asked and not date_asked.holds(node.date):
+        is_sifted = bool(question.named_kinds) and node.kind not in question.named_kinds
+        if not (written := written_dates.pattern(date_asked)).search(node.title):
+            cleaned = noise.only(candidate.text, cleaned, written)
+    return noise.only(candidate.text, cleaned, _stating(question)) if is_sifted else cleaned
+
+
+def _giving_the_date(snapshot: Snapshot, question: Question, path: str | None) -> list[Candidate]:
+    """With no note of those days, one of another day may tell of them."""
+    if not question.written_date:
+        return []
+    queries = written_dates.queries(question.written_date)
+    found, _ = gather(snapshot, [SearchRequest(text, "note", path=path) for text in queries], [])
+    written = written_dates.pattern(question.written_date)
+    return [one for one in found if written.search(f"{one.node.title}\n{one.text}")]
 
 
 def _is_sifted(kind: str, path: str, question: Question) -> bool:

@@ -7,26 +7,33 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 _MONTHS = "january february march april may june july august september october november december"
+MONTHS = _MONTHS.split()
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _NUMBERS = "a one two three four five six seven eight nine ten"
 _UNIT_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 _YEARS_TRIED = 10
 _DAYS_TO_WRITE_UP = 7
 
-_MONTH = "(?P<month>" + "|".join(f"{name}|{name[:3]}" for name in _MONTHS.split()) + "|sept)"
+_MONTH = "(?P<month>" + "|".join(f"{name}|{name[:3]}" for name in MONTHS) + "|sept)"
 _DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)[0-9][0-9])"
 _COUNT = rf"(?P<count>[0-9]{{1,3}}|{'|'.join(_NUMBERS.split())}|few)"
 _UNIT = r"(?P<unit>day|week|month|year)s?"
 # Before a bare month or year, which could as well be "may" the verb, or a port number.
 _CUE = r"(?:in|during|since|from|of|last|this|early|late|mid)[ -]"
+_MAY_THE_VERB = re.compile(r"(?:[Tt]his|\d+) may [a-z]")
 
 
 class Period(NamedTuple):
     first: date
     last: date
     words: str  # As the question has them.
-    is_relative: bool  # Counted from today, so the same words in a note mean other days.
+    parts: frozenset[str]  # Which of "year", "month" and "day" the words give.
+
+    @property
+    def is_relative(self) -> bool:
+        """Counted from today, so the same words in a note mean other days."""
+        return not self.parts
 
     @property
     def days(self) -> tuple[str, str]:
@@ -46,12 +53,14 @@ def find_period(question: str, today: date, has_notes: Callable[[Period], bool])
     """A date with no year is the latest one for which `has_notes` holds."""
     for pattern, read in _FORMS:
         for found in re.finditer(rf"(?<![\w.-])(?:{pattern})(?!\w|[.-]\d)", question, re.I | re.A):
+            if _MAY_THE_VERB.match(question, found.start()):
+                continue
             given = {name: value.lower() for name, value in found.groupdict().items() if value}
             since = re.search(r"\bsince $", question[: found.start()], re.IGNORECASE)
             is_open = since or found[0].lower().startswith("since")
-            is_relative = read is not _calendar
+            parts = frozenset(given if read is _calendar else ())
             periods = [
-                Period(first, max(last, today) if is_open else last, found[0], is_relative)
+                Period(first, max(last, today) if is_open else last, found[0], parts)
                 for first, last in read(given, today)
             ]
             if periods:
@@ -72,7 +81,7 @@ def _calendar(given: dict[str, str], today: date) -> _Spans:
 def _in_year(given: dict[str, str], year: int) -> _Spans:
     if "month" not in given:
         return [(date(year, 1, 1), date(year, 12, 31))]
-    short_names = [name[:3] for name in _MONTHS.split()]
+    short_names = [name[:3] for name in MONTHS]
     name = given["month"]
     month = int(name) if name.isdigit() else short_names.index(name[:3]) + 1
     try:

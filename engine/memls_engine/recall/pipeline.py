@@ -64,10 +64,10 @@ def _understand(snapshot: Snapshot, text: str, trace: Trace) -> Question:
     classified = classify(text, period.words if period else None)
     trace.intent(classified, period)
     question = read_question(text, classified.intent, period)
-    if not period or has_notes(period) or (period.is_relative and question.asks_for_a_list):
+    if not period or has_notes(period) or question.asks_for_a_list:
         return question
-    # With no note of those days, the date is only words, which a note may still have in its text.
-    return read_question(text, classified.intent, None)
+    # With no note of those days, a note may still have the date in its text.
+    return read_question(text, classified.intent, None)._replace(written_date=question.written_date)
 
 
 def _search(

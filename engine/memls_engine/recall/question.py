@@ -77,7 +77,8 @@ _KIND_NAMES = {
 
 class Question(NamedTuple):
     intent: Intent
-    period: Period | None
+    period: Period | None  # The days whose notes are wanted.
+    written_date: Period | None  # A date that a note's text may give.
     text: str
     statement: str
     asking_terms: frozenset[str]  # Those of `statement` that an answer need not have.
@@ -132,7 +133,8 @@ def read_question(text: str, intent: Intent, period: Period | None) -> Question:
     opening = _OPENING.match(plain)
     statement = plain[opening.end() if opening else 0 :].strip(" ?!.？") or plain.strip()
     asking = _ASKING.union(analyse(period.words if period else ""))
-    question = Question(intent, period, plain, statement, asking, (), None)
+    written_date = period if period and not period.is_relative else None
+    question = Question(intent, period, written_date, plain, statement, asking, (), None)
 
     recency, rest = _recency(plain.strip(" ?!.？"))
     as_list = question._replace(recency=None if period else recency)

@@ -362,6 +362,21 @@ def test_a_date_that_no_note_is_dated_may_be_in_a_notes_text(project, recall):
     assert paths(recall("what caused the outage in June 2020?")) == ["b.md"]
 
 
+def test_a_date_is_found_only_where_a_note_gives_it_as_a_date(project, recall):
+    def write(name, text, kind):
+        project.write({name: note(text, kind=kind, created="2025-03-04")})
+
+    write("verb.md", "We decided that a retry may wait 2015 ms.", "decision")
+    for question in ("what did we decide in May?", "what happened in May 2015?"):
+        assert paths(recall(question)) == [], question
+    assert paths(recall("what did we decide about billing in May?")) == []
+    write("story.md", "The office is old.\n\nIt flooded on 2015-05-09.", "note")
+    write("later.md", "We chose Go in May 2016.", "note")
+    [memory] = recall("what happened in May 2015?")["memories"]
+    assert memory["text"] == "It flooded on 2015-05-09."
+    assert paths(recall("what did we decide in May?")) == ["later.md"]
+
+
 def test_a_title_with_only_subsections_is_quoted_with_them(project, recall):
     record = "## Context\n\nJobs got lost.\n\n\nDecision\n--------\nKafka, for its replay."
     project.write({"adr.md": f"# Use Kafka\n\n{record}\n\n# Other\n\nNo.\n"})

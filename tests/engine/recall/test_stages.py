@@ -62,6 +62,8 @@ def test_intent(question, intent):
         ("2024-02-29", "2024-02-29 2024-02-29"),
         ("in 2022", "2022-01-01 2022-12-31"),
         ("may I use port 2024?", None),
+        ("this may break the build", None),
+        ("step 3 may fail", None),
         ("release 2024.3.1", None),
         ("2025-02-30", None),
         ("in market 5", None),

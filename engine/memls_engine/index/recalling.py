@@ -6,6 +6,8 @@ from memls_engine.index.nodes import DATE_SQL
 from memls_engine.index.slots import SLOTS_PER_FILE, file_sql, root_sql
 from memls_engine.index.snapshot import Snapshot
 
+SUPERSEDED_MARK = "\ufffc"  # Stands on the line of a heading whose section is left out.
+
 _VISIBLE_NOTES = f"notes JOIN files ON files.id = {file_sql('notes.slot')} WHERE {{sees}}"
 
 
@@ -48,7 +50,7 @@ def lead_of(snapshot: Snapshot, root: int) -> int:
 def with_subsections(snapshot: Snapshot, slot: int, max_chars: int) -> tuple[str, int]:
     """A section's Markdown with that of the sections under it, and the line where it starts.
 
-    It ends after `max_chars`, or before a superseded section.
+    It ends after `max_chars`. A superseded section leaves only a mark, and its lines blank.
     """
     rows = snapshot.db.execute(
         f"""SELECT level, nodes.line, heading, text_line, text,
@@ -58,10 +60,15 @@ def with_subsections(snapshot: Snapshot, slot: int, max_chars: int) -> tuple[str
         {"slot": slot},
     )
     own_level, _, _, first_line, whole, _ = rows.fetchone()
+    left_out: list[tuple[str, int]] = []
     for level, line, heading, text_line, text, is_superseded in rows:
-        if level <= own_level or is_superseded or len(whole) > max_chars:
+        if level <= own_level or len(whole) > max_chars:
             break
-        for part, starts_at in ((heading, line), (text, text_line)):
+        if is_superseded:
+            left_out = left_out or [(SUPERSEDED_MARK, line)]
+            continue
+        for part, starts_at in (*left_out, (heading, line), (text, text_line)):
             whole += "\n" * (starts_at - first_line - whole.count("\n")) + part
+        left_out = []
     rows.close()
     return whole, first_line

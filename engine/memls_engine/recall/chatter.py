@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from memls_engine.recall.clauses import has_second_verb, has_verb
 
-Noise = Literal["comment", "pleasantry", "session", "status", "log", "contents"]
+Noise = Literal["comment", "pleasantry", "session", "status", "log", "contents", "superseded"]
 
 # A bullet, a time, and a speaker: "- 09:12 **User**: ".
 _LEAD = re.compile(

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from memls_engine.index.recalling import SUPERSEDED_MARK
 from memls_engine.recall.chatter import Noise, is_output, noise_of, split_label
 from memls_engine.recall.passages import Piece, heading_level, pieces
 
@@ -59,6 +60,7 @@ def without_empty_headings(text: str, kept: list[Piece]) -> list[Piece]:
 def _markup(said: dict[Piece, str]) -> dict[Piece, Noise]:
     comments = [p for p, words in said.items() if words.startswith("<!--") and words[-3:] == "-->"]
     noise: dict[Piece, Noise] = dict.fromkeys(comments, "comment")
+    noise.update({p: "superseded" for p, words in said.items() if words == SUPERSEDED_MARK})
     # A table of contents has the words of every note, and the answer of none.
     links = [piece for piece, words in said.items() if _LINK_ITEM.fullmatch(words)]
     if len(links) >= _CONTENTS_FROM_LINKS:

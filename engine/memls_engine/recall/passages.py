@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memls_engine.index.recalling import SUPERSEDED_MARK
+
 MAX_PIECE_CHARS = 600
 
 _FENCE = re.compile(r"[ \t>]*(`{3,}(?=[^`]*$)|~{3,})")
@@ -47,12 +49,13 @@ def _blocks(text: str) -> Iterator[tuple[int, int, bool]]:
                 start, fence = None, ""
         else:
             is_blank = not line.strip()
-            if start is not None and (is_blank or marker or stood_alone or _ITEM.match(line)):
+            stands_alone = stood_alone or line == SUPERSEDED_MARK
+            if start is not None and (is_blank or marker or stands_alone or _ITEM.match(line)):
                 yield start, position - 1, False
                 start = None
             if start is None and not is_blank:
                 start, fence = position, marker
-            stood_alone = line.endswith("-->") or line.startswith("#")
+            stood_alone = line.endswith("-->") or line.startswith(("#", SUPERSEDED_MARK))
         position += len(line) + 1
     if start is not None:
         yield start, len(text), bool(fence)

@@ -385,6 +385,20 @@ def test_a_title_with_only_subsections_is_quoted_with_them(project, recall):
     assert memory["quoteLine"] == 8
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_superseded_subsection_is_left_out_and_those_after_it_are_not(project, recall, gap):
+    parts = ["## Hours\nNine to five.", "## Deploy\nOn Tuesdays.", "### Hotfix\nAny day."]
+    review = "## Review\nTwo approvals."
+    project.write(
+        {
+            "h.md": gap.join(["# Handbook", *parts, review]),
+            "new.md": note("Ship daily.", supersedes="h.md#deploy"),
+        }
+    )
+    texts = {m["path"]: m["text"] for m in recall("what does the handbook say")["memories"]}
+    assert texts["h.md"] == f"{parts[0]}\n\n…\n\n{review}"
+
+
 def test_a_section_is_whole_if_it_fits_and_else_gives_its_best_passage(project, recall):
     filler = "\n\n".join(f"Paragraph {number} is on other matters." for number in range(100))
     answer = "The walrus key rotates every Monday."

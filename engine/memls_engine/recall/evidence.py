@@ -6,15 +6,14 @@ from typing import NamedTuple
 from memls_engine.api.search import SearchRequest
 from memls_engine.index.corpora import NOTES
 from memls_engine.index.snapshot import Snapshot
-from memls_engine.index.statistics import statistics
-from memls_engine.recall import names, written_dates
+from memls_engine.recall import names, touching
 from memls_engine.recall.gathering import Candidate, Match
+from memls_engine.recall.lookalikes import false_matches
 from memls_engine.recall.passages import Piece
-from memls_engine.recall.periods import MONTHS
 from memls_engine.recall.question import Question
+from memls_engine.recall.vocabulary import Vocabulary
 from memls_engine.search.occurrences import Finder
 from memls_engine.search.query import Query
-from memls_engine.search.scoring import Scorer
 from memls_engine.search.searching import Plan, make_plan
 from memls_engine.search.weights import SPELLING
 from memls_engine.text.english import STOP_WORDS
@@ -24,7 +23,6 @@ from memls_engine.text.terms import (
     compounds,
     indexed,
     is_unspaced,
-    joined,
     split_identifier,
 )
 
@@ -35,8 +33,7 @@ SYNONYM = 0.6  # through a synonym,
 FAR = 0.5  # in the section, but outside its best passage,
 SLIGHT = 0.4  # or as a word of asking.
 
-# A code is rare if no more passages have it than this many, or this share.
-_RARE_COUNT, _RARE_SHARE = 5, 0.02
+_BEYOND_CHANCE = 3  # So many of a question's words seldom meet in a section by accident.
 
 Strengths = dict[int, float]  # By the term's number in a wording, from 0 to 1.
 
@@ -48,9 +45,12 @@ class Evidence(NamedTuple):
     terms: float = 0  # How many words its subject has.
     words: tuple[str, ...] = ()  # Those that were found.
     unknown_names: tuple[str, ...] = ()  # Names in the wording that no note has.
+    likely_names: tuple[str, ...] = ()  # Other rare words that no note has, in a large store.
     missing_names: tuple[str, ...] = ()  # Names that say which one is meant, and that it lacks.
     is_out_of_context: bool = False  # It has one word, whose neighbour in the wording no note has.
     title_codes: tuple[str, ...] = ()  # The wording's rare codes and identifiers in its title.
+    topics: tuple[str, ...] = ()  # What a task involves, and the section is about.
+    lacked: tuple[str, ...] = ()  # The words that say most, if it has only those that say little.
     title_share: float = 0  # How much of the title is other words for one concept of the wording.
     similarity: float | None = None  # The cosine, with meaning search.
     passages: tuple[range, ...] = ()  # Of the section's pieces; the one that says most is first.
@@ -63,31 +63,35 @@ class Wording:
         self._similarities = (
             plan.meaning.similarities(NOTES, query.wording) if plan.meaning else None
         )
-        rarities = Scorer(snapshot, NOTES, query).rarities
-        counted = [pair for pair in zip(query.terms, rarities, strict=True) if not pair[0].is_bonus]
-        self.words = [term.word for term, _ in counted]
-        self._finder = Finder([term for term, _ in counted])
-        asking = question.asking_terms
+        self._question = question
+        self.words = [term.word for term in query.counted]
+        self._finder = Finder(query.counted)
+        vocabulary = Vocabulary(snapshot, query)
+        unknown, asking = vocabulary.unknown, question.asking_terms
         subject = {word for word in self.words if not asking.issuperset(analyse(word))}
-        unknown = {term.word for term, rarity in counted if not any(rarity.counts.values())}
         # The record of a decision may never name what lost.
-        subject = subject - (unknown & question.alternatives) or set(self.words)
-        self._unknown_names = tuple(sorted(unknown & question.names & subject))
+        subject -= unknown & question.alternatives
+        # "Do we use make?" is all words of asking, and about the rarest.
+        subject = subject or vocabulary.rarest(self.words)
+        self._subject_words = subject
         self._unknown = unknown & subject
+        self._unknown_names = tuple(sorted(self._unknown & question.names))
+        likely = (vocabulary.likely_names() & subject).difference(self._unknown_names)
+        self._likely_names = tuple(sorted(likely)) if len(subject) > 1 else ()
+        self._is_wide = vocabulary.is_wide
+        self._telling = set(filter(names.is_specific, subject)) - {question.action}
         self._names = question.names - question.alternatives if question.asks_for_a_fact else set()
         self._neighbours = [
             (first & subject, second & subject) for first, second in names.neighbours(query.text)
         ]
-        counts = {t.word: r.counts[1] for t, r in zip(query.terms, rarities, strict=True)}
-        most = max(_RARE_COUNT, _RARE_SHARE * statistics(snapshot, NOTES).passages)
-        self._codes = [code for code in names.codes(query.text) if _count_of(code, counts) <= most]
+        self._codes = list(filter(vocabulary.is_rare, names.codes(query.text)))
+        self._topics = touching.topics(question, query.text, vocabulary.is_rare)
         # Pairs of characters that no note has mostly straddle two words, and mean nothing.
         doubtful = set(filter(is_unspaced, unknown))
         self._weights = [
-            rarity.idf * (1 if term.word in subject - doubtful else SLIGHT)
-            for term, rarity in counted
+            idf * (1 if word in subject - doubtful else SLIGHT)
+            for word, idf in zip(self.words, vocabulary.idfs, strict=True)
         ]
-        self._date = question.written_date
         shares = _shares_of_a_word(query.text)
         self._subject = {
             number: shares.get(word, 1) for number, word in enumerate(self.words) if word in subject
@@ -97,9 +101,9 @@ class Wording:
         """`terms` holds each piece's analysed text."""
         labelled = self._of_words(candidate.labels)
         by_piece = [self._strengths(text) for text in terms]
-        for term in self._false_months(candidate):
+        for word in false_matches(candidate, self._question).intersection(self.words):
             for strengths in (labelled, *by_piece):
-                strengths.pop(term, None)
+                strengths.pop(self.words.index(word), None)
         passages = self._passages(pieces, by_piece, labelled)
         near = _strongest(by_piece[place] for place in passages[0]) if passages else {}
         far = {term: FAR * strength for term, strength in _strongest(by_piece).items()}
@@ -114,6 +118,9 @@ class Wording:
             terms=sum(self._subject.values()),
             words=words,
             unknown_names=self._unknown_names,
+            likely_names=self._likely_names if self._count(found) < _BEYOND_CHANCE else (),
+            topics=touching.touched(candidate, self._topics),
+            lacked=self._lacked(set(words)),
             missing_names=self._missing_names(set(words)),
             is_out_of_context=self._count(found) <= 1 and self._has_unknown_neighbour(set(words)),
             title_codes=tuple(c for c in self._codes if names.has_code(candidate.node.title, c)),
@@ -122,14 +129,14 @@ class Wording:
             passages=passages,
         )
 
-    def _false_months(self, candidate: Candidate) -> list[int]:
-        """The term for the month asked about, unless the section has it as a date."""
-        if not self._date or "month" not in self._date.parts:
-            return []
-        if written_dates.has_month(f"{candidate.node.title}\n{candidate.text}", self._date):
-            return []
-        month = MONTHS[self._date.first.month - 1]
-        return [term for term, word in enumerate(self.words) if word in (month, month[:3])]
+    def _lacked(self, found: set[str]) -> tuple[str, ...]:
+        """Among many notes everyday words meet by chance. Among any, so does a question's verb."""
+        asked = self._question
+        has_only_the_verb = asked.acts_on_a_name and found & self._subject_words == {asked.action}
+        is_chance = has_only_the_verb or (self._is_wide and len(found) < _BEYOND_CHANCE)
+        if not is_chance or found & self._telling:
+            return ()
+        return tuple(word for word in self.words if word in self._telling)
 
     def _missing_names(self, found: set[str]) -> tuple[str, ...]:
         """A section with "version" and no "Python" is about the version of something else."""
@@ -208,12 +215,6 @@ def wordings(snapshot: Snapshot, question: Question, own_queries: Iterable[str])
 
 def analysed(text: str, pieces: list[Piece]) -> list[str]:
     return [indexed(text[piece.start : piece.end]) for piece in pieces]
-
-
-def _count_of(code: str, counts: dict[str, int]) -> int:
-    """At most how many passages have it: no more than have its rarest part."""
-    parts = split_identifier(code)
-    return min((counts[word] for word in (*parts, joined(parts)) if word in counts), default=0)
 
 
 def _shares_of_a_word(text: str) -> dict[str, float]:

@@ -9,7 +9,7 @@ from memls_engine.index.snapshot import Snapshot
 from memls_engine.recall.evidence import Evidence, Wording, analysed
 from memls_engine.recall.gathering import Candidate
 from memls_engine.recall.intent import PROFILES
-from memls_engine.recall.noise import Cleaned
+from memls_engine.recall.noise import DELIBERATE_KINDS, Cleaned
 from memls_engine.recall.question import Question
 
 RELEVANT = 4
@@ -19,6 +19,7 @@ _GRADE_FROM = {5: 0.9, 4: 0.5, 3: 0.35, 2: 0.2}
 
 _IN_LABELS = 0.4  # A title or a tag says what a section is about; its body may only mention it.
 _TITLE_CONCEPT = 0.3
+_DWELLS = 0.5  # The share of a title that makes one concept its subject.
 _EACH_TERM = 0.05  # Two terms are par: one can be chance, and four hardly are.
 _ENOUGH_TERMS = 4
 _LONE_TERM = -0.1  # For a question that had at least two more to offer.
@@ -26,10 +27,12 @@ _SHORT, _LONG = 0.1, -0.03  # The longer a section, the more words meet in it by
 _SHORT_CHARS, _LONG_CHARS = 600, 2_000
 _MERE_MENTION = -0.3  # Covering a subject of one word takes no more than a passing mention.
 _UNKNOWN_NAME = -0.3
+_NOTHING_TELLING = -0.25
 _MERE_ALIAS, _ALIAS_CHARS = -0.5, 200  # A definition answers only a question about the name.
 _FAVOURED_KIND = 0.05
 _UNRELATED, _ENOUGH_ALONE = 0.25, 0.48  # Cosines of the default model.
 _IN_PERIOD = 0.2
+_MOST, _NEARLY_SURE = 0.75, 0.89  # However apt its title, a 5 has most of the question.
 
 _BEHIND_THE_BEST = 0.6
 
@@ -75,6 +78,11 @@ def grade_all(
 def _signs(
     candidate: Candidate, cleaned: Cleaned, evidence: Evidence, question: Question
 ) -> dict[str, float]:
+    kind = candidate.node.kind
+    is_favoured = kind in PROFILES[question.intent].kinds
+    is_guidance = question.is_task and kind in DELIBERATE_KINDS
+    is_to_the_point = kind == "preference" or (is_favoured and len(cleaned.pieces) == 1)
+    evidence = _as_it_applies(evidence, is_guidance, is_to_the_point)
     signs = _word_signs(evidence, cleaned) if evidence.found else {}
     if evidence.similarity is not None:
         signs["near in meaning"] = _meaning(evidence.similarity, sum(signs.values()))
@@ -84,13 +92,24 @@ def _signs(
         is_definition = candidate.is_alias and len(candidate.text) <= _ALIAS_CHARS
         if is_definition and evidence.terms - evidence.found >= 1:
             signs["only defines a name"] = _MERE_ALIAS
-        if candidate.node.kind in PROFILES[question.intent].kinds:
-            signs[f"kind {candidate.node.kind}"] = _FAVOURED_KIND
-        signs |= _overruling(evidence, sum(signs.values()))
+        if is_favoured:
+            signs[f"kind {kind}"] = _FAVOURED_KIND
+        if evidence.coverage < _MOST and not signs.get("near in meaning"):
+            signs["lacks part of the question"] = min(0, _NEARLY_SURE - sum(signs.values()))
+        signs |= _overruling(evidence, sum(signs.values()), is_guidance)
     return {reason: value for reason, value in signs.items() if value}
 
 
-def _overruling(evidence: Evidence, fit: float) -> dict[str, float]:
+def _as_it_applies(evidence: Evidence, is_guidance: bool, is_to_the_point: bool) -> Evidence:
+    if is_guidance:  # A decision or a lesson bears on a task whatever its setting.
+        evidence = evidence._replace(unknown_names=(), likely_names=())
+    if evidence.likely_names:  # "Docker containers" doesn't dwell on Kubernetes.
+        evidence = evidence._replace(title_share=0)
+    # A preference has no asides, and nor has one sentence of the kind that is asked for.
+    return evidence._replace(is_out_of_context=False) if is_to_the_point else evidence
+
+
+def _overruling(evidence: Evidence, fit: float, is_guidance: bool) -> dict[str, float]:
     """What settles the matter, however many of the other words a section has or lacks."""
     if evidence.missing_names:
         most = _GRADE_FROM[RELEVANT - 1]
@@ -98,6 +117,9 @@ def _overruling(evidence: Evidence, fit: float) -> dict[str, float]:
     if evidence.title_codes:  # The rest of a pasted error is mostly paths and frames.
         least = _GRADE_FROM[RELEVANT] + evidence.coverage
         return {f"title has {', '.join(evidence.title_codes)}": max(0, least - fit)}
+    if evidence.topics or (is_guidance and evidence.title_share >= _DWELLS):
+        least = _GRADE_FROM[RELEVANT] + evidence.coverage / 2
+        return {f"is about {', '.join(evidence.topics or evidence.words)}": max(0, least - fit)}
     return {}
 
 
@@ -108,12 +130,15 @@ def _word_signs(evidence: Evidence, cleaned: Cleaned) -> dict[str, float]:
     length = sum(piece.end - piece.start for piece in cleaned.pieces)
     is_in_passing = evidence.terms <= 1 and length > _SHORT_CHARS
     is_mere_mention = not evidence.labelled and (is_in_passing or evidence.is_out_of_context)
+    absent = evidence.likely_names
     return {
         f"has {', '.join(evidence.words)}": evidence.coverage,
         "in title or tags": _IN_LABELS * evidence.labelled / evidence.terms,
         "title dwells on it": _TITLE_CONCEPT * evidence.title_share,
         "number of words": _EACH_TERM * over_par + _LONE_TERM * shortfall,
         "only mentions it": _MERE_MENTION if is_mere_mention else 0,
+        f"has none of {', '.join(evidence.lacked)}": _NOTHING_TELLING if evidence.lacked else 0,
+        f"no note says {', '.join(absent)}": _UNKNOWN_NAME if absent else 0,
         "short": _SHORT if length <= _SHORT_CHARS else 0,
         "long": _LONG if length > _LONG_CHARS else 0,
     }

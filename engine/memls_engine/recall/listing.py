@@ -33,14 +33,21 @@ def browse(snapshot: Snapshot, question: Question, path: str | None) -> list[Can
 
 
 def narrowed(candidate: Candidate, cleaned: Cleaned, question: Question) -> Cleaned:
-    """Of a journal that is asked for its decisions, only those; of a note of other days, the date."""
+    """Of a journal asked for its decisions, only those. Of other days' notes, the date on."""
     node, date_asked = candidate.node, question.written_date
     is_sifted = _is_sifted(node.kind, node.path, question)
     if date_asked and not date_asked.holds(node.date):
         is_sifted = bool(question.named_kinds) and node.kind not in question.named_kinds
         if not (written := written_dates.pattern(date_asked)).search(node.title):
-            cleaned = noise.only(candidate.text, cleaned, written)
+            dated = noise.only(candidate.text, cleaned, written)
+            cleaned = dated if is_sifted else _onward(cleaned, dated)
     return noise.only(candidate.text, cleaned, _stating(question)) if is_sifted else cleaned
+
+
+def _onward(cleaned: Cleaned, dated: Cleaned) -> Cleaned:
+    """A date often stands alone, above what it dates."""
+    start = dated.pieces[0].start if dated.pieces else 0
+    return cleaned._replace(pieces=[piece for piece in cleaned.pieces if piece.start >= start])
 
 
 def _giving_the_date(snapshot: Snapshot, question: Question, path: str | None) -> list[Candidate]:

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from memls_engine.text.everyday import is_everyday
 from memls_engine.text.terms import split_identifier
 
 _TOKEN = re.compile(r"[A-Za-z]+-[0-9]{3,}|\w+", re.ASCII)
@@ -13,7 +14,16 @@ _CODE = re.compile(
     r"|[A-Za-z]+-?[0-9]{3}"
 )
 
+# They have capitals as names do, but say only what field some work is in.
+_FIELD_WORDS = "api ci cli css db html http https id json pr rest sdk sql ui url ux xml yaml"
+FIELDS = frozenset(word + plural for word in _FIELD_WORDS.split() for plural in ("", "s"))
+
 Parts = frozenset[str]  # Of one word, folded.
+
+
+def is_specific(word: str) -> bool:
+    """Whether a folded word names something in particular, as "nginx" does and "file" doesn't."""
+    return not (word in FIELDS or is_everyday(word))
 
 
 def codes(text: str) -> list[str]:

@@ -12,7 +12,7 @@ from memls_engine.recall.chatter import Noise, is_output, noise_of, split_label
 from memls_engine.recall.passages import Piece, heading_level, pieces
 
 # Notes that somebody wrote on purpose. An error message in a lesson is what finds it.
-_DELIBERATE_KINDS = ("decision", "preference", "lesson", "fact", "how-to")
+DELIBERATE_KINDS = ("decision", "preference", "lesson", "fact", "how-to")
 _DAILY_FILE = re.compile(r"\d{4}[-_/]?\d\d[-_/]?\d\d\.\w+$")
 _LINK_ITEM = re.compile(r"[ \t]*[-*+] \[[^\n]{1,300}\](?:\([^\s]{1,300}\))?")
 _CONTENTS_FROM_LINKS = 8
@@ -28,7 +28,7 @@ class Cleaned(NamedTuple):
 def clean(text: str, kind: str, path: str) -> Cleaned:
     said = {piece: text[piece.start : piece.end].strip() for piece in pieces(text)}
     noise = _markup(said)
-    if kind not in _DELIBERATE_KINDS:
+    if kind not in DELIBERATE_KINDS:
         rest = {p: words for p, words in said.items() if not (p in noise or heading_level(text, p))}
         noise |= _activity(rest, is_journal(kind, path))
     kept = [piece for piece in said if piece not in noise]
@@ -36,7 +36,7 @@ def clean(text: str, kind: str, path: str) -> Cleaned:
 
 
 def is_journal(kind: str, path: str) -> bool:
-    return kind not in _DELIBERATE_KINDS and (kind == "event" or bool(_DAILY_FILE.search(path)))
+    return kind not in DELIBERATE_KINDS and (kind == "event" or bool(_DAILY_FILE.search(path)))
 
 
 def only(text: str, cleaned: Cleaned, wanted: re.Pattern[str]) -> Cleaned:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from memls_engine.api.recall import Intent
 from memls_engine.recall.intent import PROFILES
+from memls_engine.recall.names import FIELDS
 from memls_engine.recall.periods import Period
 from memls_engine.search.syntax import as_plain_text
 from memls_engine.text.english import STOP_WORDS
@@ -29,7 +30,7 @@ _ASKING = frozenset(
         remind say something sort still tell there thing think type us versus vs way want
         add go going get use make do done work happen instead rather
         decide decision choose choice pick reason rationale agree settle opt
-        prefer preference convention favourite favorite rule policy guideline
+        prefer preference convention favourite favorite rule policy guideline style
         bug error problem issue cause root fix wrong fail gotcha pitfall lesson learn
         """
     )
@@ -66,7 +67,17 @@ _RECENCY: dict[Recency, re.Pattern[str]] = {
 }
 
 _INTERROGATIVE = re.compile(r"(?:what|which|who|where|when|how (?:many|much|long|often))\b", re.I)
+_QUESTION = re.compile(
+    r"(?:what|which|who|where|when|why|how|does|did|is|are|was|were|has|have|should"
+    r"|(?:do|can|could|will|would)(?! you\b)|(?:tell|remind) me|do you)(?:n't)?\b",
+    re.IGNORECASE,
+)
+_ACTION = re.compile(r"(?:how to|(?:how (?:do|can|should)|can|should) (?:i|we|you)) (\w+) ", re.I)
+_ARTICLE = re.compile(r"(?:\w+ )?(?:a|an|the|this|that|my|our|your|it)\b", re.IGNORECASE)
+_OWN_THING = re.compile(r"\b(?:the|our|my) (\w+)")
 _ALTERNATIVE = re.compile(r"\b(?:over|instead of|rather than|vs\.?|versus|and not) (\S+)")
+
+_MID_SENTENCE = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b")
 
 _KIND_NAMES = {
     "decision": r"decisions?|decided?",
@@ -91,6 +102,23 @@ class Question(NamedTuple):
         return bool(_INTERROGATIVE.match(self.text))
 
     @property
+    def is_task(self) -> bool:
+        """Or a problem, or a few keywords: anything that isn't put as a question."""
+        return not _QUESTION.match(self.text)
+
+    @property
+    def action(self) -> str | None:
+        """The verb of "how do I configure nginx?"."""
+        found = _ACTION.match(self.text)
+        return found[1].lower() if found else None
+
+    @property
+    def acts_on_a_name(self) -> bool:
+        """With no article, as in "configure nginx", the object is likely one."""
+        found = _ACTION.match(self.text)
+        return found is not None and not _ARTICLE.match(self.text, found.end())
+
+    @property
     def named_kinds(self) -> tuple[str, ...]:
         """The kinds of note that are asked for by name: "what did we decide?"."""
         words = self.statement.lower()
@@ -112,7 +140,15 @@ class Question(NamedTuple):
         # The first word has its capital for another reason, and so has every word of a headline.
         is_headline = len(capitalised) == len(self.subject) > 1
         named = (word for word in capitalised if not self.text.startswith(word))
-        return frozenset(() if is_headline else split_identifier(" ".join(named)))
+        found = frozenset(() if is_headline else split_identifier(" ".join(named)))
+        # "The API" is where a question arises; "a YAML file" is what it is about.
+        own = split_identifier(" ".join(_OWN_THING.findall(self.text)))
+        return found - (FIELDS if self.is_task else FIELDS.intersection(own))
+
+    @property
+    def plain_names(self) -> frozenset[str]:
+        """The names that without their capital are words of asking: "Go", "Make"."""
+        return frozenset(name for name in self.names if _ASKING.issuperset(analyse(name)))
 
     @property
     def alternatives(self) -> frozenset[str]:
@@ -132,7 +168,7 @@ def read_question(text: str, intent: Intent, period: Period | None) -> Question:
     plain = as_plain_text(_UNSPACED_ASKING.sub(" ", text.replace("’", "'"))) + " "
     opening = _OPENING.match(plain)
     statement = plain[opening.end() if opening else 0 :].strip(" ?!.？") or plain.strip()
-    asking = _ASKING.union(analyse(period.words if period else ""))
+    asking = (_ASKING - _as_names(plain)).union(analyse(period.words if period else ""))
     written_date = period if period and not period.is_relative else None
     question = Question(intent, period, written_date, plain, statement, asking, (), None)
 
@@ -144,6 +180,12 @@ def read_question(text: str, intent: Intent, period: Period | None) -> Question:
     if as_list.asks_for_a_list and not _subject(_OPENING.sub("", rest, 1), vague):
         return as_list
     return question._replace(subject=_subject(statement, asking))
+
+
+def _as_names(text: str) -> set[str]:
+    """The terms that have a capital in mid-sentence: "Go" is no word of asking."""
+    is_headline = not re.search(r"\b[a-z]{2}", text)
+    return set() if is_headline else set(analyse(" ".join(_MID_SENTENCE.findall(text))))
 
 
 def _recency(text: str) -> tuple[Recency | None, str]:

@@ -322,6 +322,80 @@ def test_a_note_about_another_thing_of_the_same_sort_is_no_answer(project, recal
     assert paths(recall("I'm raising the Slack upload size limit")) == ["quota.md"]
 
 
+GUIDANCE = {
+    "deadlock.md": note(
+        "Two workers took the mutexes in opposite order.", title="Goroutine deadlock", kind="lesson"
+    ),
+    "stripe.md": note("So it is.", title="We use Stripe for payments", kind="decision"),
+    "mail.md": note("Postmark delivers.", title="Mail provider", kind="decision"),
+    "redis.md": note("So it is.", title="We use Redis for locks"),
+    "upload.md": note("Files go to a bucket.", title="Uploads", kind="fact"),
+    "format.md": note(
+        "# Formatting\nI like single quotes and two-space indents.", kind="preference"
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "found"),
+    [
+        ("I'm about to add parallel request handling to the API server", "deadlock.md"),
+        ("Make the Django importer fetch each supplier's feed in parallel", "deadlock.md"),
+        ("how should I handle parallel requests in the API?", "deadlock.md"),
+        ("Implement Stripe webhooks", "stripe.md"),
+        ("add refunds to our Stripe integration", "stripe.md"),
+        ("how do I add refunds to our Stripe integration?", "stripe.md"),
+        ("Rotate the Postmark API token", "mail.md"),
+        ("Put a Redis cache before the JSON endpoint", "redis.md"),
+        ("Let users upload a picture from the settings page", "upload.md"),
+        ("should I use double quotes?", "format.md"),
+        ("what's my quote style?", "format.md"),
+        ("Implement Twilio webhooks", None),
+        ("Rename the files of the admin panel", None),
+        ("who is our Stripe account manager?", None),
+        ("do we use Go?", None),
+        ("do we use make?", None),
+        ("how do I upload an avatar?", "upload.md"),
+    ],
+)
+def test_a_task_gets_the_notes_on_what_it_touches_and_a_question_its_answer(
+    project, recall, question, found
+):
+    project.write(GUIDANCE)
+    assert paths(recall(question)) == ([found] if found else [])
+
+
+def test_a_name_that_is_also_a_word_of_asking_is_found_by_its_capital(project, recall):
+    project.write(GUIDANCE).write({"go.md": "The services are written in Go."})
+    assert paths(recall("do we use Go?")) == ["go.md"]
+    assert "redis.md" not in paths(recall("do we use go?"))
+
+
+def test_the_verb_of_a_question_is_no_answer_without_the_name_after_it(project, recall):
+    project.write({"lint.md": "# Configure the linter\n\n" + "It has many options. " * 40})
+    assert paths(recall("how do I configure nginx?")) == []
+    assert paths(recall("how do I configure the checker?")) == ["lint.md"]
+
+
+def test_among_many_notes_a_word_that_none_has_is_a_name(project, recall):
+    tips = "".join(f"## Tip {n}\n\nNumber {n}.\n\n" for n in range(1_000))
+    project.write({"tips.md": tips, "rot.md": "# Rotate by 13\n\nTwice undoes it."})
+    project.write({"cron.md": "# Cron\nRun a job by hand.", "pod.md": "# Docker containers\n\nNo."})
+    for question in (
+        "what is our on-call rotation?",
+        "how do I run a jenkins job?",
+        "how do we deploy to kubernetes?",
+    ):
+        assert paths(recall(question)) == [], question
+    assert paths(recall("how do I run a small job?")) == ["cron.md"]
+
+
+def test_a_section_that_lacks_much_of_the_question_is_no_5(project, recall):
+    project.write({"kill.md": "# Kill all tmux sessions\n\nStop the server."})
+    project.write({"file.md": "Rename it."})
+    assert [m["relevance"] for m in recall("how to rename a tmux session")["memories"]] == [4]
+
+
 RECORD = """# Send mail through a relay
 
 ## Status

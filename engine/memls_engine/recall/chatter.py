@@ -38,7 +38,7 @@ _PURSUING = r"(?:working on|looking (?:into|at)|investigating|waiting (?:for|on)
 _DOING = r"(?:(?:check|read|review|search|test|start|build|try)ing|running(?! on | out ))\b"
 _LOOKED = r"(?:ran(?! out| into)|read|opened|listed|searched|grepped|checked|looked (?:at|into))\b"
 _TOOL = r"(?=`|(?:the )?tests|npm|pytest|make|git|cargo|grep|ls)"
-_END = r"(?: (?:now|again|locally|successfully|yet|today|so far))*(?=\W*$|[,;:(]| [-–—])"
+_END = r"(?: (?:now|again|locally|successfully|yet|today|so far))*(?=\W*$|[,;:(]| [-–—]| in \d)"
 
 
 class _Openings(NamedTuple):
@@ -71,12 +71,12 @@ _ANYWHERE = (
     _Openings(
         "status",
         rf"{_UNDER_WAY}(?:{_PURSUING}|(?:checking|reading|searching)\b|running {_TOOL})"
-        rf"|still {_DOING}"
+        rf"|still {_DOING}|{_PURSUING}(?= (?:why|whether|how|what)\b)"
         r"|(?:let me|i'll|i will)(?: now)? (?:check|look|run|read|search|start|take a look)\b",
         rf"{_PURSUING}|(?:ran|re-?ran|running) {_TOOL}|{_DOING}(?=.{{0,80}}\bnow\W?$)"
         r"|\w+ing\b(?=.{0,80}(?:\.\.\.|…)$)"
         r"|(?:wip|in progress|no (?:updates?|blockers)|nothing (?:new|to report)"
-        rf"|heartbeat(?: ok)?)(?: to report)?{_END}",
+        rf"|heartbeat(?: ok)?)(?: to report)?(?:{_END}| on )",
     ),
 )
 # A guide may well say these things and mean them, so they are noise only in a journal.
@@ -116,6 +116,9 @@ _LOG_LINE = re.compile(
     r"|[= ]{0,80}\d+ (?:passed|failed)\b|[Ee]xit code:? \d+(?!\d| [a-z])|\$ \w)"
 )
 
+# A timestamp and a capitalised word, which may open a person's sentence as well as a program's.
+_STAMPED = re.compile(r"[\s>*+-]{0,12}\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d\S* \w+")
+
 
 def noise_of(said: str, in_journal: bool) -> Noise | None:
     label, rest = split_label(said)
@@ -124,6 +127,8 @@ def noise_of(said: str, in_journal: bool) -> Noise | None:
         return "log"
     if _KNOWLEDGE.search(said.lower().replace("’", "'")):
         return None
+    if (stamped := _STAMPED.match(said)) and not has_verb(said[stamped.end() :].lower()):
+        return "log"
     if _is_pleasantry(rest):
         return "pleasantry"
     # One word after "Status:" is the standing of a decision record.

@@ -12,11 +12,11 @@ _AUXILIARIES = """
 """
 _OTHER_PASTS = "went cut hit put set left led shut split"
 _BEFORE_A_NOUN = "a an the my our your its their some any no all for of into at with from to about"
-_AFTER_A_NOUN = "again against and at first for from in locally now of on to with"
+_AFTER_A_NOUN = "again against and at first for from in locally now of on to today with"
 # What work is done on. Any other word that ends in "s" could as well be a verb.
 _OBJECTS = """
     benchmarks builds changes checks comments dependencies docs errors failures files issues logs
-    migrations notes packages prs results specs tests things tickets
+    migrations notes packages prs results specs tests things tickets timeouts
 """
 _FINITE = frozenset(_AUXILIARIES.split())
 _PASTS = frozenset([*IRREGULAR_FORMS, *_OTHER_PASTS.split()])
@@ -26,14 +26,14 @@ _PLURALS = frozenset(_OBJECTS.split())
 
 _WORD = re.compile(r"`[^`]*`|\w+(?:[./'-]\w+)*")
 _INFLECTED = re.compile(r"[a-z-]{2,}(?:[^su'i]s|ed)|\w+n't|(?:it|that|there)'s")
-_NEXT_CLAUSE = re.compile(r"[,;:(—–]| (?:-|and|but|so|which|that|since|as|until|when) ")
+_NEXT_CLAUSE = re.compile(r"[,;:(—–]|(?<! if) (?:-|and|but|so|which|that|since|as|until|when) ")
 _ASKED = re.compile(r"\b(?:if|whether|why|what|how|where)\b.*")
 _PROMISE = re.compile(r"(?:^|(?<=[,;] ))(?:i |we )?will\b")
 
 
 def has_verb(words: str) -> bool:
     """For lower-case words that follow what could be their subject."""
-    found = _WORD.findall(_PROMISE.sub("", words))
+    found = _WORD.findall(_PROMISE.sub("", words.strip()))
     return any(map(_may_be_finite, ["", *found], found, [*found[1:], ""]))
 
 
@@ -45,6 +45,7 @@ def has_second_verb(words: str) -> bool:
 
 
 def _may_be_finite(before: str, word: str, after: str) -> bool:
-    if before in _NOUN_LEADS or (word in _PLURALS and after in _NOUN_ENDS):
+    is_led = before in _NOUN_LEADS or before.endswith("'s")
+    if is_led or (word in _PLURALS and after in _NOUN_ENDS):
         return False
     return word in _FINITE or word in _PASTS or bool(_INFLECTED.fullmatch(word))

@@ -44,4 +44,4 @@ class Vocabulary:
 
     def rarest(self, words: list[str]) -> set[str]:
         """One word at most. On a tie the last, since an object follows its verb."""
-        return set(sorted(words[::-1], key=self._counts.__getitem__)[:1])
+        return {min(reversed(words), key=self._counts.__getitem__)} if words else set()

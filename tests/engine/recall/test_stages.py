@@ -114,6 +114,10 @@ def kept(text, kind="note"):
         "Heartbeat OK",
         "Status update: the deploy is still running",
         "Exit code 1",
+        "Still working on it, will update soon",
+        "Looking into why the deploy fails",
+        "WIP on the cache",
+        "2025-03-04T10:00:00Z Connected to the cache",
         "2025-03-04 09:12:01 INFO cache warmed",
         "[ERROR] cache miss",
         "Tool output: 41 cache entries",
@@ -194,6 +198,7 @@ FACTS = """
     Still working on it, but the importer skips empty rows.
     Status: the API is frozen until March
     Exit code 137 means that the kernel killed it.
+    2025-03-04 10:00:00 Staging uses Postgres 16
     No.
 """
 

@@ -44,3 +44,11 @@ TERMS_OF_ART = {
     for term, *endings in map(str.split, _TERMS_OF_ART.split(","))
     for ending in endings
 }
+
+# The stemmer takes an `s` for a plural only after a syllable, which spares `dns` and `tls` too.
+_ABBREVIATIONS = """
+    cdn cli cpu crd csv cve db dsl dto gpu jpg jvm jwt kpi llm lsp mcp pdf png pr pvc rfc rpc sdk
+    sha sku sla slo spa ssd svg ttl vm vpc vpn
+"""
+
+ABBREVIATED_PLURALS = {f"{word}s": word for word in _ABBREVIATIONS.split()}

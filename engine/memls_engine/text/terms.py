@@ -12,7 +12,7 @@ from operator import add, itemgetter
 
 import Stemmer
 
-from memls_engine.text.english import IRREGULAR_FORMS, TERMS_OF_ART
+from memls_engine.text.english import ABBREVIATED_PLURALS, IRREGULAR_FORMS, TERMS_OF_ART
 
 # Marks an unstemmed word among the extra terms. Only prefix searches look at those.
 UNSTEMMED = "_"
@@ -67,7 +67,8 @@ _PLUS_PLUS = re.compile(r"\+\+(?<=[CcGg]..)(?<![A-Za-z0-9]...)")
 _SHARP = re.compile(r"#(?<=[CcFf].)(?<![A-Za-z0-9]..)")
 
 _stem_word: Callable[[str], str] = Stemmer.Stemmer("english", 0).stemWord
-_FIXED_TERMS = {form: _stem_word(base) for form, base in IRREGULAR_FORMS.items()} | TERMS_OF_ART
+_FIXED_TERMS = {form: _stem_word(base) for form, base in IRREGULAR_FORMS.items()}
+_FIXED_TERMS |= TERMS_OF_ART | ABBREVIATED_PLURALS
 
 
 def _within(ranges: tuple[tuple[int, int], ...], code: int) -> bool:

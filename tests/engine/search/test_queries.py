@@ -30,6 +30,8 @@ from tests.support import ask
         ("getuserbyid", "Call get_user_by_id.", "The user left."),
         ("getUserById", "call getuserbyid", "The user left."),
         ("tool bar", "The toolbar is gone.", "It is gone."),
+        ("JWT", "We sign JWTs.", "Other."),
+        ("sdks", "The SDK is old.", "Other."),
         ("resume", "Send your résumé.", "Other."),
         ("résumé", "Send your re\u0301sume\u0301.", "Other."),
         ("ＡＰＩ", "The api.", "Other."),

@@ -44,7 +44,7 @@ def replaced_by(snapshot: Snapshot, request: RememberRequest, *, reveal_hidden: 
         old.id,
         successor_id(snapshot, old),
         is_personal=store is not None and store.name == PERSONAL,
-        kind=old.kind,
+        kind="note" if old.kind == "event" else old.kind,  # A correction is no log entry.
         tags=tuple(tags_of(snapshot, old.slot)),
         audience="team" if store else details.audience,
         boundary=details.boundary,

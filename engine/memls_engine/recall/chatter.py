@@ -1,11 +1,12 @@
 """The wording by which a sentence gives itself away as noise."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from memls_engine.recall.clauses import has_second_verb, has_verb
+from memls_engine.recall.clauses import has_verb
+from memls_engine.recall.openings import Activity, activity_of, is_routine
 
-Noise = Literal["comment", "pleasantry", "session", "status", "log", "contents", "superseded"]
+Noise = Activity | Literal["comment", "log", "contents", "superseded"]
 
 # A bullet, a time, and a speaker: "- 09:12 **User**: ".
 _LEAD = re.compile(
@@ -26,77 +27,12 @@ _PLEASANTRIES = """
     cheers cool day do evening everyone exactly fine folks for good goodbye got great have hello
     help hey hi how it later lgtm lol looks lot makes morning much nice night no noted oh ok okay
     perfect problem right s see sense so soon sounds sure take talk team thank thanks that the
-    there thx to too totally understood very welcome will wow yeah yep yes you your
+    there thx to today tomorrow too totally understood very welcome will wow yeah yep yes you your
 """
 _PLEASANT_WORDS = frozenset(_PLEASANTRIES.split())
 _GREETING = re.compile(r"(?:hi|hey|hello|thanks|thank you|good morning|good night|bye)\b")
 _MAX_PLEASANTRY_WORDS = 14
 
-_SPEAKER = r"(?:the )?(?:user|assistant|agent|claude(?: code)?|codex|i) "
-_UNDER_WAY = r"(?:(?:i'm|i am|we're|we are|now|still|currently|started) ){1,2}"
-_PURSUING = r"(?:working on|looking (?:into|at)|investigating|waiting (?:for|on)|continuing)\b"
-_DOING = r"(?:(?:check|read|review|search|test|start|build|try)ing|running(?! on | out ))\b"
-_LOOKED = r"(?:ran(?! out| into)|read|opened|listed|searched|grepped|checked|looked (?:at|into))\b"
-_TOOL = r"(?=`|(?:the )?tests|npm|pytest|make|git|cargo|grep|ls)"
-_END = r"(?: (?:now|again|locally|successfully|yet|today|so far))*(?=\W*$|[,;:(]| [-–—]| in \d)"
-
-
-class _Openings(NamedTuple):
-    """How one sort of noise starts. It is noise only if the rest states nothing."""
-
-    sort: Noise
-    spoken: str  # With the speaker's own verb, so that only a second one counts.
-    bare: str  # With none, so that these words could be the subject of any verb that follows.
-
-    def match(self, said: str) -> bool:
-        if found := re.match(self.spoken, said):
-            return not has_second_verb(said[found.end() :])
-        found = re.match(self.bare, said)
-        return found is not None and not has_verb(said[found.end() :])
-
-
-_BOUNDARY = (
-    r"(?:start|end|resum|clos)(?:ing|e?d)?(?: of)?(?: a| the)?(?: new)? (?:session|conversation)"
-)
-# Any other word would make "session" part of a longer name: "session start hook".
-_WHEN_OR_WHY = r"(?=\W*$|\W+\d|\s*[^\w\s'-]| - | (?:at|on|in|for|from|with|by|after|to|\S*\d))"
-_ANYWHERE = (
-    _Openings(
-        "session",
-        rf"\W{{0,9}}(?:{_SPEAKER}|we ){_BOUNDARY}{_WHEN_OR_WHY}",
-        r"[\W_]{0,9}(?:(?:new |the )?(?:session|conversation|chat)(?: \S{1,40})?"
-        r" (?:start|end|resum|clos|open|beg[ai]n|finish|compact)(?:e?d|e)?"
-        rf"|{_BOUNDARY}){_WHEN_OR_WHY}",
-    ),
-    _Openings(
-        "status",
-        rf"{_UNDER_WAY}(?:{_PURSUING}|(?:checking|reading|searching)\b|running {_TOOL})"
-        rf"|still {_DOING}|{_PURSUING}(?= (?:why|whether|how|what)\b)"
-        r"|(?:let me|i'll|i will)(?: now)? (?:check|look|run|read|search|start|take a look)\b",
-        rf"{_PURSUING}|(?:ran|re-?ran|running) {_TOOL}|{_DOING}(?=.{{0,80}}\bnow\W?$)"
-        r"|\w+ing\b(?=.{0,80}(?:\.\.\.|…)$)"
-        r"|(?:wip|in progress|no (?:updates?|blockers)|nothing (?:new|to report)"
-        rf"|heartbeat(?: ok)?)(?: to report)?(?:{_END}| on )",
-    ),
-)
-# A guide may well say these things and mean them, so they are noise only in a journal.
-_IN_A_JOURNAL = (
-    _Openings(
-        "pleasantry",
-        rf"{_SPEAKER}(?:greeted|thanked|acknowledged|said (?:hi|hello|thanks|good ?\w+))\b"
-        r"|(?:how can i help|let me know)\b|(?:hi|hey|hello)\b.*\?$",
-        r"(?:hi|hey|hello|thanks(?! to)|thank you|good (?:morning|afternoon|evening|night)"
-        r"|(?:good)?bye|acknowledged|noted|got it|sounds good|will do|see you|greeted|thanked)\b",
-    ),
-    _Openings(
-        "status",
-        rf"{_UNDER_WAY}{_DOING}|{_SPEAKER}{_LOOKED}"
-        rf"|(?:{_SPEAKER}|we )?will (?:continue|look (?:at|into)|check|report|get back)\b"
-        r"|(?:all |the )?(?:tests?|builds?|ci|lint)(?: are| is| all| still){0,2}"
-        rf" (?:pass(?:e[sd]|ing)?|green|running|finished|succeeded|completed?){_END}",
-        rf"{_DOING}|{_LOOKED}",
-    ),
-)
 _UNFINISHED = re.compile(
     r"(?: is| are)?(?: still)? (?:in progress|ongoing|under ?way|still \w+ing"
     r"|no (?:changes|updates?|news) yet|nothing (?:new|to report))\W*$"
@@ -118,6 +54,7 @@ _LOG_LINE = re.compile(
 
 # A timestamp and a capitalised word, which may open a person's sentence as well as a program's.
 _STAMPED = re.compile(r"[\s>*+-]{0,12}\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d\S* \w+")
+_PARTICIPLE = re.compile(r" \w+ed(?=\W*$| (?:in|on|at|with) \S*(?: \S+)?$)")
 
 
 def noise_of(said: str, in_journal: bool) -> Noise | None:
@@ -127,18 +64,17 @@ def noise_of(said: str, in_journal: bool) -> Noise | None:
         return "log"
     if _KNOWLEDGE.search(said.lower().replace("’", "'")):
         return None
-    if (stamped := _STAMPED.match(said)) and not has_verb(said[stamped.end() :].lower()):
+    if (stamped := _STAMPED.match(said)) and not _is_a_statement(said[stamped.end() :].lower()):
         return "log"
     if _is_pleasantry(rest):
         return "pleasantry"
     # One word after "Status:" is the standing of a decision record.
     is_labelled = label in _STATUS_LABELS and " " in rest
-    if is_labelled and not has_verb(rest):
+    if is_labelled and (not has_verb(rest) or is_routine(rest)):
         return "status"
     if not (in_journal or is_labelled):
-        return next((one.sort for one in _ANYWHERE if one.match(rest)), None)
-    sort = next((one.sort for one in (*_ANYWHERE, *_IN_A_JOURNAL) if one.match(rest)), None)
-    return sort or ("status" if _is_unfinished(rest) else None)
+        return activity_of(rest, in_journal=False)
+    return activity_of(rest, in_journal=True) or ("status" if _is_unfinished(rest) else None)
 
 
 def split_label(said: str) -> tuple[str, str]:
@@ -152,6 +88,11 @@ def is_output(block: str) -> bool:
     """Whether a block of code is what a tool printed."""
     lines = [line for line in block.split("\n") if line.strip(" `~")]
     return 3 * sum(bool(_LOG_LINE.match(line)) for line in lines) >= len(lines)
+
+
+def _is_a_statement(after_a_stamp: str) -> bool:
+    """A program writes "Cache warmed in 3s": one past form, with no object."""
+    return has_verb(_PARTICIPLE.sub(" ", after_a_stamp, count=1))
 
 
 def _is_unfinished(said: str) -> bool:

@@ -12,12 +12,15 @@ _AUXILIARIES = """
 """
 _OTHER_PASTS = "went cut hit put set left led shut split"
 _BEFORE_A_NOUN = "a an the my our your its their some any no all for of into at with from to about"
-_AFTER_A_NOUN = "again against and at first for from in locally now of on to today with"
+_AFTER_A_NOUN = "again against and at done first for from in locally now of on to today with"
 # What work is done on. Any other word that ends in "s" could as well be a verb.
 _OBJECTS = """
-    benchmarks builds changes checks comments dependencies docs errors failures files issues logs
-    migrations notes packages prs results specs tests things tickets timeouts
+    alerts benchmarks blockers branches bugs builds changes checks comments commits configs details
+    docs endpoints errors events failures files handlers helpers issues jobs keys logs metrics
+    models modules notes packages prs queries requests results retries routes rules scripts services
+    specs tables tasks tests things tickets timeouts tokens types updates users webhooks workers
 """
+_SUBJECTS = frozenset(["i", "we", "they", "he", "she"])
 _FINITE = frozenset(_AUXILIARIES.split())
 _PASTS = frozenset([*IRREGULAR_FORMS, *_OTHER_PASTS.split()])
 _NOUN_LEADS = frozenset(_BEFORE_A_NOUN.split())
@@ -26,7 +29,10 @@ _PLURALS = frozenset(_OBJECTS.split())
 
 _WORD = re.compile(r"`[^`]*`|\w+(?:[./'-]\w+)*")
 _INFLECTED = re.compile(r"[a-z-]{2,}(?:[^su'i]s|ed)|\w+n't|(?:it|that|there)'s")
-_NEXT_CLAUSE = re.compile(r"[,;:(—–]|(?<! if) (?:-|and|but|so|which|that|since|as|until|when) ")
+_PLURAL_NOUN = re.compile(r"\w{3,}(?:tion|sion|ment|ing|itie|ncie)s")
+_NEXT_CLAUSE = re.compile(
+    r"[,;(—–]|:(?!\d)|(?<! if)(?<!,) (?:-|and|but|so|which|that|since|as|until|when) "
+)
 _ASKED = re.compile(r"\b(?:if|whether|why|what|how|where)\b.*")
 _PROMISE = re.compile(r"(?:^|(?<=[,;] ))(?:i |we )?will\b")
 
@@ -37,15 +43,19 @@ def has_verb(words: str) -> bool:
     return any(map(_may_be_finite, ["", *found], found, [*found[1:], ""]))
 
 
-def has_second_verb(words: str) -> bool:
-    """For words whose subject and verb came before: "I'm checking" the logs, "which show"."""
-    first, *others = _NEXT_CLAUSE.split(words, maxsplit=1)
-    stated = _WORD.findall(_ASKED.sub("", first))
-    return not _FINITE.isdisjoint(stated) or any(map(has_verb, others))
+def has_second_verb(clause: str) -> bool:
+    """For the rest of a clause whose subject and verb came before, as after "I'm checking"."""
+    return not _FINITE.isdisjoint(_WORD.findall(_ASKED.sub("", clause)))
+
+
+def clauses(words: str) -> list[str]:
+    return [clause.strip().removeprefix("and ") for clause in _NEXT_CLAUSE.split(words)]
 
 
 def _may_be_finite(before: str, word: str, after: str) -> bool:
     is_led = before in _NOUN_LEADS or before.endswith("'s")
-    if is_led or (word in _PLURALS and after in _NOUN_ENDS):
+    is_plural = word in _PLURALS or bool(_PLURAL_NOUN.fullmatch(word))
+    if is_led or (is_plural and after in _NOUN_ENDS):
         return False
-    return word in _FINITE or word in _PASTS or bool(_INFLECTED.fullmatch(word))
+    is_known = before in _SUBJECTS or word in _FINITE or word in _PASTS
+    return is_known or bool(_INFLECTED.fullmatch(word))

@@ -120,7 +120,7 @@ class Wording:
             unknown_names=self._unknown_names,
             likely_names=self._likely_names if self._count(found) < _BEYOND_CHANCE else (),
             topics=touching.touched(candidate, self._topics),
-            lacked=self._lacked(set(words)),
+            lacked=self._lacked(set(words), candidate.node.title),
             missing_names=self._missing_names(set(words)),
             is_out_of_context=self._count(found) <= 1 and self._has_unknown_neighbour(set(words)),
             title_codes=tuple(c for c in self._codes if names.has_code(candidate.node.title, c)),
@@ -129,10 +129,13 @@ class Wording:
             passages=passages,
         )
 
-    def _lacked(self, found: set[str]) -> tuple[str, ...]:
+    def _lacked(self, found: set[str], title: str) -> tuple[str, ...]:
         """Among many notes everyday words meet by chance. Among any, so does a question's verb."""
         asked = self._question
         has_only_the_verb = asked.acts_on_a_name and found & self._subject_words == {asked.action}
+        if has_only_the_verb and len(set(split_identifier(title)) - STOP_WORDS) == 1:
+            # "How to deploy" is about all deploying; "Configure the linter" has its own object.
+            has_only_the_verb = not set(analyse(asked.action or "")) <= set(analyse(title))
         is_chance = has_only_the_verb or (self._is_wide and len(found) < _BEYOND_CHANCE)
         if not is_chance or found & self._telling:
             return ()

@@ -80,9 +80,9 @@ def _signs(
 ) -> dict[str, float]:
     kind = candidate.node.kind
     is_favoured = kind in PROFILES[question.intent].kinds
-    is_guidance = question.is_task and kind in DELIBERATE_KINDS
+    is_guidance = question.form != "question" and kind in DELIBERATE_KINDS
     is_to_the_point = kind == "preference" or (is_favoured and len(cleaned.pieces) == 1)
-    evidence = _as_it_applies(evidence, is_guidance, is_to_the_point)
+    evidence = _as_it_applies(evidence, is_guidance and question.form == "task", is_to_the_point)
     signs = _word_signs(evidence, cleaned) if evidence.found else {}
     if evidence.similarity is not None:
         signs["near in meaning"] = _meaning(evidence.similarity, sum(signs.values()))
@@ -100,8 +100,8 @@ def _signs(
     return {reason: value for reason, value in signs.items() if value}
 
 
-def _as_it_applies(evidence: Evidence, is_guidance: bool, is_to_the_point: bool) -> Evidence:
-    if is_guidance:  # A decision or a lesson bears on a task whatever its setting.
+def _as_it_applies(evidence: Evidence, guides_a_task: bool, is_to_the_point: bool) -> Evidence:
+    if guides_a_task:  # A decision or a lesson bears on a task whatever its setting.
         evidence = evidence._replace(unknown_names=(), likely_names=())
     if evidence.likely_names:  # "Docker containers" doesn't dwell on Kubernetes.
         evidence = evidence._replace(title_share=0)

@@ -38,8 +38,8 @@ def narrowed(candidate: Candidate, cleaned: Cleaned, question: Question) -> Clea
     is_sifted = _is_sifted(node.kind, node.path, question)
     if date_asked and not date_asked.holds(node.date):
         is_sifted = bool(question.named_kinds) and node.kind not in question.named_kinds
-        if not (written := written_dates.pattern(date_asked)).search(node.title):
-            dated = noise.only(candidate.text, cleaned, written)
+        if not written_dates.is_in_title(node.title, date_asked):
+            dated = noise.only(candidate.text, cleaned, written_dates.pattern(date_asked))
             cleaned = dated if is_sifted else _onward(cleaned, dated)
     return noise.only(candidate.text, cleaned, _stating(question)) if is_sifted else cleaned
 
@@ -52,12 +52,16 @@ def _onward(cleaned: Cleaned, dated: Cleaned) -> Cleaned:
 
 def _giving_the_date(snapshot: Snapshot, question: Question, path: str | None) -> list[Candidate]:
     """With no note of those days, one of another day may tell of them."""
-    if not question.written_date:
+    if not (date_asked := question.written_date):
         return []
-    queries = written_dates.queries(question.written_date)
+    queries = written_dates.queries(date_asked)
     found, _ = gather(snapshot, [SearchRequest(text, "note", path=path) for text in queries], [])
-    written = written_dates.pattern(question.written_date)
-    return [one for one in found if written.search(f"{one.node.title}\n{one.text}")]
+    written = written_dates.pattern(date_asked)
+    return [
+        one
+        for one in found
+        if written_dates.is_in_title(one.node.title, date_asked) or written.search(one.text)
+    ]
 
 
 def _is_sifted(kind: str, path: str, question: Question) -> bool:

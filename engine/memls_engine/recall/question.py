@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from memls_engine.api.recall import Intent
+from memls_engine.recall.forms import Form, form_of
 from memls_engine.recall.intent import PROFILES
 from memls_engine.recall.names import FIELDS
 from memls_engine.recall.periods import Period
@@ -67,11 +68,6 @@ _RECENCY: dict[Recency, re.Pattern[str]] = {
 }
 
 _INTERROGATIVE = re.compile(r"(?:what|which|who|where|when|how (?:many|much|long|often))\b", re.I)
-_QUESTION = re.compile(
-    r"(?:what|which|who|where|when|why|how|does|did|is|are|was|were|has|have|should"
-    r"|(?:do|can|could|will|would)(?! you\b)|(?:tell|remind) me|do you)(?:n't)?\b",
-    re.IGNORECASE,
-)
 _ACTION = re.compile(r"(?:how to|(?:how (?:do|can|should)|can|should) (?:i|we|you)) (\w+) ", re.I)
 _ARTICLE = re.compile(r"(?:\w+ )?(?:a|an|the|this|that|my|our|your|it)\b", re.IGNORECASE)
 _OWN_THING = re.compile(r"\b(?:the|our|my) (\w+)")
@@ -102,9 +98,10 @@ class Question(NamedTuple):
         return bool(_INTERROGATIVE.match(self.text))
 
     @property
-    def is_task(self) -> bool:
-        """Or a problem, or a few keywords: anything that isn't put as a question."""
-        return not _QUESTION.match(self.text)
+    def form(self) -> Form:
+        """A problem that is described and not asked about is a task: to solve it."""
+        form = form_of(self.text)
+        return "task" if form == "keywords" and self.intent == "bug" else form
 
     @property
     def action(self) -> str | None:
@@ -143,7 +140,7 @@ class Question(NamedTuple):
         found = frozenset(() if is_headline else split_identifier(" ".join(named)))
         # "The API" is where a question arises; "a YAML file" is what it is about.
         own = split_identifier(" ".join(_OWN_THING.findall(self.text)))
-        return found - (FIELDS if self.is_task else FIELDS.intersection(own))
+        return found - (FIELDS.intersection(own) if self.form == "question" else FIELDS)
 
     @property
     def plain_names(self) -> frozenset[str]:

@@ -24,14 +24,17 @@ class Topic(NamedTuple):
 
 
 def topics(question: Question, wording: str, is_rare: Callable[[str], bool]) -> list[Topic]:
-    """The things that a task involves. Of "how do I ...?", which is half a task, only the names."""
+    """The things that a task involves. Of keywords or "how do I ...?", only the names."""
+    form = question.form
+    if form == "question" and not question.action:
+        return []
     named, subject = question.names, compounds(" ".join(question.subject))
     found = [
         Topic(joined(parts), named.issuperset(parts), is_rare("_".join(parts)))
         for parts in compounds(wording)
         if parts in subject and names.is_specific(joined(parts))
     ]
-    return [one for one in found if question.is_task or (question.action and one.is_name)]
+    return [one for one in found if form == "task" or one.is_name]
 
 
 def touched(candidate: Candidate, involved: list[Topic]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from memls_engine.recall.periods import MONTHS, Period
 
 _ANY_YEAR = r"(?:19|20)\d\d"
 _ORDINAL = r"(?:st|nd|rd|th)?"
+_MAY = 5
 
 
 def pattern(period: Period) -> re.Pattern[str]:
@@ -19,16 +20,26 @@ def pattern(period: Period) -> re.Pattern[str]:
         )
     day = f"0?{period.first.day}" if "day" in period.parts else r"[0-3]?\d"
     name = _month_name(period)
+    # "Step 3 may fail", "those logged in may vote": with no year, that month needs its capital.
+    alone = name if period.first.month == _MAY else f"(?i:{name})"
     forms = [
         rf"{year}[-/]{period.first.month:02}[-/]{day}",
-        rf"(?:{day}{_ORDINAL} (?:of )?{name}|{name} {day}{_ORDINAL})",
+        rf"(?:{day}{_ORDINAL} (?:of )?{alone}|{alone} {day}{_ORDINAL})",
+        rf"(?i:{day}{_ORDINAL} (?:of )?{name}|{name} {day}{_ORDINAL}),? {year}",
     ]
     if "day" not in period.parts:
-        forms += [rf"{year}-{period.first.month:02}", rf"{name},? (?:of )?{year}"]
-        forms += [rf"(?i:in|of|since|from|until|during|last|early|late|mid)[ -]{name}"]
+        forms += [rf"{year}-{period.first.month:02}", rf"(?i:{name}),? (?:of )?{year}"]
+        forms += [rf"(?i:in|of|since|from|until|during|last|early|late|mid)[ -]{alone}"]
+        forms += [rf"(?i:the|our|this|next|by|for) {name}"]
     # A date with no year of its own will do only for a question with none.
     forms = [form if year in form or year == _ANY_YEAR else rf"{form},? {year}" for form in forms]
     return re.compile(rf"\b(?:{'|'.join(forms)})(?!\d|[a-z])")
+
+
+def is_in_title(title: str, period: Period) -> bool:
+    """There a year needs nothing around it: "Roadmap 2023"."""
+    is_its_year = "month" not in period.parts and str(period.first.year) in title.split()
+    return is_its_year or bool(pattern(period).search(title))
 
 
 def has_month(text: str, period: Period) -> bool:
@@ -47,6 +58,5 @@ def queries(period: Period) -> list[str]:
 
 
 def _month_name(period: Period) -> str:
-    """With its capital, which the verbs "may" and "march" don't have."""
     name = MONTHS[period.first.month - 1].title()
     return rf"(?:{name}|{name[:3]}\.?)"

@@ -192,6 +192,13 @@ def test_some_superseded_files_are_not_edited(project, old, section, personal):
     assert (project.root / old).read_text() == text
 
 
+@pytest.mark.parametrize(("old", "new"), [("lesson", "lesson"), ("event", "note")])
+def test_a_successor_is_of_the_same_kind_unless_that_is_a_log_entry(project, old, new):
+    project.write({"old.md": f"---\nkind: {old}\n---\nUse Redis.\n"})
+    written = remember(project, "Use Postgres.", supersedes="old.md")
+    assert found(project.workspace(), "postgres", kind=new) == [written["id"]]
+
+
 def test_a_note_can_supersede_one_of_the_same_file_name(project):
     new = remember(project.write({"locks.md": "Use Redis."}), title="Locks", supersedes="locks.md")
     assert found(project.workspace(), "redis") == [new["id"]] == [".memories/locks.md"]

@@ -356,6 +356,15 @@ GUIDANCE = {
         ("do we use Go?", None),
         ("do we use make?", None),
         ("how do I upload an avatar?", "upload.md"),
+        ("parallel request handling", "deadlock.md"),
+        ("Stripe webhooks", "stripe.md"),
+        ("adding Stripe webhooks, anything to know?", "stripe.md"),
+        ("Can you let people upload a picture from the settings page?", "upload.md"),
+        ("cheapest mail order seeds for a tomato garden", None),
+        ("Explain the formatting of a sonnet by Shakespeare", None),
+        ("Please tell me who our Stripe account manager is", None),
+        ("whats the name of our Stripe account manager", None),
+        ("In which city does our Stripe account manager live?", None),
     ],
 )
 def test_a_task_gets_the_notes_on_what_it_touches_and_a_question_its_answer(
@@ -375,6 +384,11 @@ def test_the_verb_of_a_question_is_no_answer_without_the_name_after_it(project, 
     project.write({"lint.md": "# Configure the linter\n\n" + "It has many options. " * 40})
     assert paths(recall("how do I configure nginx?")) == []
     assert paths(recall("how do I configure the checker?")) == ["lint.md"]
+
+
+def test_a_note_titled_with_the_verb_alone_answers_whatever_follows_it(project, recall):
+    project.write(GUIDANCE).write({"ship.md": note("Push a tag.", title="How to deploy")})
+    assert paths(recall("how do I deploy to production?")) == ["ship.md"]
 
 
 def test_among_many_notes_a_word_that_none_has_is_a_name(project, recall):
@@ -449,6 +463,22 @@ def test_a_date_is_found_only_where_a_note_gives_it_as_a_date(project, recall):
     [memory] = recall("what happened in May 2015?")["memories"]
     assert memory["text"] == "It flooded on 2015-05-09."
     assert paths(recall("what did we decide in May?")) == ["later.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "is_found"),
+    [
+        ("the office flooded in march 2015", "what happened in March 2015?", True),
+        ("the office flooded on 9 may 2015", "what happened in May 2015?", True),
+        ("the office flooded in june", "what happened in June?", True),
+        ("The June offsite was in Porto.", "what happened in June?", True),
+        ("# Roadmap 2015\n\nShip the importer.", "what happened in 2015?", True),
+        ("Those logged in may vote, and step 3 may fail.", "what happened in May?", False),
+    ],
+)
+def test_a_date_in_a_text_counts_however_it_is_written(project, recall, text, question, is_found):
+    project.write({"story.md": note(text, created="2025-02-04")})
+    assert paths(recall(question)) == ["story.md"] * is_found
 
 
 def test_a_title_with_only_subsections_is_quoted_with_them(project, recall):

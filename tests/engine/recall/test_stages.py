@@ -112,6 +112,13 @@ def kept(text, kind="note"):
         "Session 4f2a ended (exit 0)",
         "No blockers today.",
         "Heartbeat OK",
+        "Progress: 3 of 5 files done",
+        "Status update: tests are failing, looking into it",
+        "Session ended, 14 messages exchanged",
+        "Sure, let me run the build and see what happens",
+        "Ran the tests, 42 passed",
+        "Working on the notification settings",
+        "2025-03-04T10:00:01Z Cache warmed in 3s",
         "Status update: the deploy is still running",
         "Exit code 1",
         "Still working on it, will update soon",
@@ -160,6 +167,11 @@ def test_knowledge_stays(line):
         "- Claude read cache.py",
         "- User thanked Claude for the cache work",
         "Tests are passing.",
+        "The payment webhook tests are running",
+        "Ran the webhook tests and they passed",
+        "Claude read auth.py and listed the files in src",
+        "User thanked Claude and ended the session",
+        "Thanks, that was helpful",
         "Hello, shall we do the cache today?",
     ],
 )
@@ -189,6 +201,13 @@ FACTS = """
     Read replicas lag by five seconds.
     We ran out of disk on the primary.
     Tests pass only with TZ=UTC.
+    Only signed builds pass.
+    Ran the webhook tests and they fail with a 401
+    Ran the benchmark: 450 ms at p95
+    Claude read auth.py and added a null check
+    Checking permissions requires the admin role
+    Sure, the key rotates monthly
+    2025-03-04 10:00:00 Dana rotated the key
     Test passwords live in the vault.
     Jobs in progress go back to the queue on restart.
     The cron job will report failures to Slack.

@@ -1,9 +1,10 @@
 """Ranking quality on the public retrieval sets, beside their `tuned` FTS5 baseline.
 
-python -m tests.bench.retrieval [--semantic] [--set NAME] [--split dev] [--data FOLDER]
+python -m tests.bench.retrieval [--semantic [--model NAME]] [--set NAME] [--split dev] [--data FOLDER]
 """
 
 import argparse
+import json
 import runpy
 import tempfile
 from collections import defaultdict
@@ -33,6 +34,7 @@ MARGINS = {
 def main():
     options = parse_arguments()
     memls = programs.install_memls(options.semantic)
+    choose_model(options.model)
     data = options.data / "retrieval"
     baseline = runpy.run_path(str(data / "baselines.py"))["Tuned"]
     print("| set | baseline | memls | gain | target |", " | ".join(TIERS), "|")
@@ -48,7 +50,14 @@ def parse_arguments():
     parser.add_argument("--set", action="append", choices=sets.SETS)
     parser.add_argument("--split", default="dev")
     parser.add_argument("--semantic", action="store_true", help="with meaning search")
+    parser.add_argument("--model", help="a hub name or a folder, in place of the default")
     return parser.parse_args()
+
+
+def choose_model(model):
+    settings = HOME / "memls" / "config.toml"
+    settings.parent.mkdir(parents=True, exist_ok=True)
+    settings.write_text(f"model = {json.dumps(model)}\n" if model else "")
 
 
 def ask_all(memls, folder, split, baseline):

@@ -4,12 +4,14 @@ import sqlite3
 from collections.abc import Iterable
 
 from memls_engine.code.model import SourceFile, Symbol
+from memls_engine.index.anchor_targets import split_target
 from memls_engine.index.corpora import CORPORA, TOTALS, language_term
 from memls_engine.index.slots import Rows
 from memls_engine.notes.model import Note
 from memls_engine.notes.transcript_anchors import without_transcript_anchors
 from memls_engine.text.hashing import blake2b
 from memls_engine.text.terms import EXTRAS, indexed, name_term
+from memls_engine.workspace.languages import language_of
 
 # A deep outline with long headings must not multiply a file's size.
 _MAX_CONTEXT_CHARS = 400
@@ -52,8 +54,22 @@ def _lead_fields(note: Note, path_terms: str) -> tuple[str, ...]:
         indexed("\n".join(aliases)),
         indexed("\n".join(facets)),
         indexed(fields.description),
-        path_terms,
+        path_terms + _anchor_terms(note),
     )
+
+
+def _anchor_terms(note: Note) -> str:
+    """The files and symbols that it is about. A folder above them says too little."""
+    targets = (anchor.target for anchor in note.fields.about)
+    named = (split_target(t) for t in targets if " " not in t and "://" not in t)
+    names = (name for path, symbol in named for name in (_file_stem(path), symbol))
+    return indexed("\n".join(dict.fromkeys(names)))
+
+
+def _file_stem(path: str) -> str:
+    """A bare `Pool.acquire` is no file, and keeps its last part."""
+    name = path.rstrip("/").rpartition("/")[2]
+    return name.rpartition(".")[0] if language_of(name) else name
 
 
 def _contexts(note: Note, path_terms: str) -> list[str]:

@@ -49,7 +49,7 @@ class Evidence(NamedTuple):
     missing_names: tuple[str, ...] = ()  # Names that say which one is meant, and that it lacks.
     is_out_of_context: bool = False  # It has one word, whose neighbour in the wording no note has.
     title_codes: tuple[str, ...] = ()  # The wording's rare codes and identifiers in its title.
-    topics: tuple[str, ...] = ()  # What a task involves, and the section is about.
+    topics: tuple[str, ...] = ()  # Its anchors, or a task's subjects, that the wording names.
     lacked: tuple[str, ...] = ()  # The words that say most, if it has only those that say little.
     title_share: float = 0  # How much of the title is other words for one concept of the wording.
     similarity: float | None = None  # The cosine, with meaning search.
@@ -85,6 +85,9 @@ class Wording:
             (first & subject, second & subject) for first, second in names.neighbours(query.text)
         ]
         self._codes = list(filter(vocabulary.is_rare, names.codes(query.text)))
+        # A capital alone says too little in a question: "who is Peer Gynt?".
+        involved = frozenset() if question.form == "question" else question.names
+        self._references = names.references(query.text, involved)
         self._topics = touching.topics(question, query.text, vocabulary.is_rare)
         # Pairs of characters that no note has mostly straddle two words, and mean nothing.
         doubtful = set(filter(is_unspaced, unknown))
@@ -119,7 +122,8 @@ class Wording:
             words=words,
             unknown_names=self._unknown_names,
             likely_names=self._likely_names if self._count(found) < _BEYOND_CHANCE else (),
-            topics=touching.touched(candidate, self._topics),
+            topics=touching.anchored(candidate, self._references)
+            or touching.touched(candidate, self._topics),
             lacked=self._lacked(set(words), candidate.node.title),
             missing_names=self._missing_names(set(words)),
             is_out_of_context=self._count(found) <= 1 and self._has_unknown_neighbour(set(words)),

@@ -5,14 +5,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from memls_engine.api.search import SearchRequest
+from memls_engine.index.anchors import anchors_of_notes
 from memls_engine.index.details import note_details
 from memls_engine.index.nodes import NodeRow, nodes_by_slot, section_text
 from memls_engine.index.recalling import with_subsections
+from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
 from memls_engine.search.aliases import vocabulary
 from memls_engine.search.hits import term_hits
 from memls_engine.search.ranking import Ranked
 from memls_engine.search.searching import make_plan
+from memls_engine.text.terms import analyse
 
 HITS_A_QUERY = 20
 MAX_SECTION_CHARS = 50_000  # Of a longer one, only the part that matched is read.
@@ -43,6 +46,7 @@ class Candidate(NamedTuple):
     digest: int | None = None  # Of the passage that matched, whose vector meaning search has.
     is_demoted: bool = False  # Expired, deprecated or rejected.
     is_alias: bool = False
+    anchors: tuple[str, ...] = ()  # The IDs of the code that its note is about.
 
     @property
     def text(self) -> str:
@@ -82,17 +86,21 @@ def _merged(snapshot: Snapshot, hits: list[Ranked]) -> list[Candidate]:
 def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candidate:
     best = max(hits, key=lambda hit: hit.score)
     passage = best.candidate.passage
+    found = [(hit.candidate.passage, term) for hit in hits for term in term_hits(hit.candidate)]
+    anchors = _anchors(snapshot, node) if any("path" in t.fields for _, t in found) else ()
     labels, inherited = set(), set()
-    for hit in hits:
-        for term in term_hits(hit.candidate):
-            match = Match(term.term, term.where.endswith("exact"))
-            if term.fields != ("body",):
-                labels.add(match)
-            elif hit.candidate.passage.replaces:
-                inherited.add(match)
+    for matched, term in found:
+        match = Match(term.term, term.where.endswith("exact"))
+        # An anchor counts only by its whole name: `json_rpc.py` says nothing of a JSON export.
+        is_anchor = bool(anchors) and set(analyse(term.term)).isdisjoint(analyse(node.path))
+        if set(term.fields) - ({"body", "path"} if is_anchor else {"body"}):
+            labels.add(match)
+        elif matched.replaces and "body" in term.fields:
+            inherited.add(match)
+    by_label = bool(labels or inherited or anchors)
     return Candidate(
         node,
-        _source(snapshot, node, 0 if passage.replaces else passage.start, bool(labels | inherited)),
+        _source(snapshot, node, 0 if passage.replaces else passage.start, by_label),
         best.score,
         frozenset(labels),
         frozenset(inherited),
@@ -100,7 +108,13 @@ def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candida
         passage.digest,
         is_demoted="expired" in passage.boosts or passage.status != "active",
         is_alias=_is_alias(snapshot, node),
+        anchors=anchors,
     )
+
+
+def _anchors(snapshot: Snapshot, node: NodeRow) -> tuple[str, ...]:
+    rows = anchors_of_notes(snapshot, [root_of(node.slot)])
+    return tuple(row.node_id or row.target for row in rows if row.state != "ignored")
 
 
 def whole_source(snapshot: Snapshot, node: NodeRow) -> Source:

@@ -86,7 +86,7 @@ def _signs(
     signs = _word_signs(evidence, cleaned) if evidence.found else {}
     if evidence.similarity is not None:
         signs["near in meaning"] = _meaning(evidence.similarity, sum(signs.values()))
-    if any(signs.values()):
+    if any(signs.values()) or evidence.topics:
         if evidence.unknown_names:
             signs[f"no note has {', '.join(evidence.unknown_names)}"] = _UNKNOWN_NAME
         is_definition = candidate.is_alias and len(candidate.text) <= _ALIAS_CHARS

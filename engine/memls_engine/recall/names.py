@@ -14,6 +14,8 @@ _CODE = re.compile(
     r"|[A-Za-z]+-?[0-9]{3}"
 )
 
+_REFERENCE = re.compile(r"\w+(?:(?:::|[./-])\w+)*")
+
 # They have capitals as names do, but say only what field some work is in.
 _FIELD_WORDS = "api ci cli css db html http https id json pr rest sdk sql ui url ux xml yaml"
 FIELDS = frozenset(word + plural for word in _FIELD_WORDS.split() for plural in ("", "s"))
@@ -34,6 +36,15 @@ def codes(text: str) -> list[str]:
 
 def has_code(text: str, code: str) -> bool:
     return code.lower() in _TOKEN.findall(text.lower())
+
+
+def references(text: str, names: frozenset[str]) -> list[str]:
+    """What may name code: `Pool::acquire`, `takeLock`, `src/pool.ts`, or one of `names`."""
+    return [
+        word
+        for word in _REFERENCE.findall(text)
+        if not word.isalpha() or word[1:] != word[1:].lower() or word.lower() in names
+    ]
 
 
 def neighbours(text: str) -> list[tuple[Parts, Parts]]:

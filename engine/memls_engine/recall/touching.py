@@ -7,6 +7,7 @@ of them may bear on it, so here it is the note's subject that must be covered.
 from collections.abc import Callable
 from typing import NamedTuple
 
+from memls_engine.index.anchor_targets import dotted
 from memls_engine.recall import names
 from memls_engine.recall.gathering import Candidate
 from memls_engine.recall.noise import DELIBERATE_KINDS
@@ -14,6 +15,7 @@ from memls_engine.recall.question import Question
 from memls_engine.text.terms import compounds, joined, stem
 
 _TITLE_WORDS_EACH = 3
+_LEADING_WORDS = 2  # A title that is a whole sentence names its subject first.
 _BRIEF_CHARS = 600  # A note this short names nothing in passing.
 
 
@@ -47,14 +49,31 @@ def touched(candidate: Candidate, involved: list[Topic]) -> tuple[str, ...]:
     if candidate.node.kind not in DELIBERATE_KINDS:
         return tuple(one.word for one in titled if one.is_name and one.is_rare)
     is_much = _TITLE_WORDS_EACH * len(titled) >= len(title)
-    body = _specific_terms(candidate.text) if len(candidate.text) <= _BRIEF_CHARS else set()
+    subject = title if is_much else title[:_LEADING_WORDS]
+    body = _specific_terms(candidate.text) if len(candidate.text) <= _BRIEF_CHARS else []
     return tuple(
         one.word
         for one in involved
-        if (one in titled and (one.is_name or (one.is_rare and is_much)))
+        if (one in titled and (one.is_name or (one.is_rare and stem(one.word) in subject)))
         or (one.is_name and one.is_rare and stem(one.word) in body)
     )
 
 
-def _specific_terms(text: str) -> set[str]:
-    return {stem(word) for word in map(joined, compounds(text)) if names.is_specific(word)}
+def anchored(candidate: Candidate, references: list[str]) -> tuple[str, ...]:
+    """Those that name the code which the section's note is anchored to."""
+    return tuple(r for r in references if any(_names_code(r, a) for a in candidate.anchors))
+
+
+def _names_code(reference: str, anchor: str) -> bool:
+    """Its file, its symbol, or a class that holds it or a member of it."""
+    path, _, symbol = anchor.partition("::")
+    shorter, longer = sorted([f"/{path}", f"/{reference}"], key=len)
+    if reference == anchor or longer.endswith(shorter):  # An agent's paths are often absolute.
+        return True
+    asked, own = f".{dotted(reference)}.", f".{symbol}."
+    return bool(symbol) and (asked in own or own in asked)
+
+
+def _specific_terms(text: str) -> list[str]:
+    words = map(joined, compounds(text))
+    return list(dict.fromkeys(stem(word) for word in words if names.is_specific(word)))

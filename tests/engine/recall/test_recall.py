@@ -578,3 +578,48 @@ def test_any_question_gets_only_quotes_within_the_limit(project):
             assert all(line in source for line in memory["text"].split("\n") if line != "…")
 
     check()
+
+
+CODE = {
+    "src/net/json_rpc.py": "class Peer:\n def _serve_call(self): pass\n def shut(self): pass",
+    "src/lock.py": "class Latch:\n def shut(self): pass",
+    "stall.md": note("Never block here.", title="Stalls", about="Peer._serve_call"),
+    "twice.md": note("Only once.", title="Leaks", about="src/lock.py::Latch.shut"),
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "found"),
+    [
+        ("refactor _serve_call", "stall.md"),
+        ("what should I know before I split Peer._serve_call in two?", "stall.md"),
+        ("I'm going to give Peer a reconnect loop with a backoff", "stall.md"),
+        ("I'm about to move the timers out of src/lock.py for good", "twice.md"),
+        ("speed up Latch::shut on slow network drives", "twice.md"),
+        ("speed up Peer.shut on slow network drives", None),
+        ("write up the peer review policy for interns", None),
+        ("edit /home/me/shop/src/lock.py", "twice.md"),
+        ("edit tools/lock.py", None),
+        ("what is in src?", None),
+        ("how do we serve a call?", None),
+        ("who wrote the play Peer Gynt?", None),
+    ],
+)
+def test_a_note_is_recalled_by_the_code_that_it_is_anchored_to(project, recall, question, found):
+    project.write(CODE)
+    assert paths(recall(question)) == ([found] if found else [])
+
+
+def test_a_successor_is_recalled_by_its_anchor_and_a_hidden_note_never(project, recall):
+    new = note("Any time.", supersedes="twice.md", about="src/lock.py::Latch.shut")
+    secret = note("The code is 7.", about="Latch.shut", sensitivity="secret")
+    project.write(CODE).write({"new.md": new, "secret.md": secret})
+    [memory] = recall("speed up Latch.shut on slow drives")["memories"]
+    assert (memory["path"], memory["text"]) == ("new.md", "Any time.")
+
+
+def test_a_title_that_is_a_sentence_is_about_its_first_words(project, recall):
+    title = "Retrying a webhook without an idempotency key double-charged loyal customers"
+    project.write(GUIDANCE).write({"hook.md": note("So.", title=title, kind="lesson")})
+    assert paths(recall("add a webhook for subscription renewals")) == ["hook.md"]
+    assert paths(recall("add a newsletter form for new customers")) == []

@@ -186,3 +186,12 @@ def test_a_transcript_anchor_is_not_searched(project):
     anchor = "<!-- session:s1 turn:t1 transcript:/home/dev/.claude/projects/billing/s1.jsonl -->"
     workspace = project.write({"log.md": f"{anchor}\n- Upgraded Vite."}).workspace()
     assert (found(workspace, "billing"), found(workspace, "vite")) == ([], ["log.md"])
+
+
+def test_a_note_is_found_by_the_names_of_its_anchors(project, paths):
+    about = ["src/net/wire.py::Peer.serve_call", "Latch.shut", "https://example.org/walrus"]
+    project.write({"stall.md": note("Never block here.", about=about)})
+    for query in ("wire", "Peer", "serve_call", "Latch.shut", "shut"):
+        assert paths(query) == ["stall.md"], query
+    for query in ("net", "py", "walrus"):
+        assert paths(query) == [], query

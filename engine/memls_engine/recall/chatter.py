@@ -54,7 +54,10 @@ _LOG_LINE = re.compile(
 
 # A timestamp and a capitalised word, which may open a person's sentence as well as a program's.
 _STAMPED = re.compile(r"[\s>*+-]{0,12}\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d\S* \w+")
-_PARTICIPLE = re.compile(r" \w+ed(?=\W*$| (?:in|on|at|with) \S*(?: \S+)?$)")
+_LOGGED = re.compile(
+    r" (?:start|stopp|finish|complet|connect|load|warm|initiali[sz]|receiv|process)ed"
+    r"(?=\W*$| (?:in|on|at|with) \S*(?: \S+)?$)"
+)
 
 
 def noise_of(said: str, in_journal: bool) -> Noise | None:
@@ -92,7 +95,7 @@ def is_output(block: str) -> bool:
 
 def _is_a_statement(after_a_stamp: str) -> bool:
     """A program writes "Cache warmed in 3s": one past form, with no object."""
-    return has_verb(_PARTICIPLE.sub(" ", after_a_stamp, count=1))
+    return has_verb(_LOGGED.sub(" ", after_a_stamp, count=1))
 
 
 def _is_unfinished(said: str) -> bool:

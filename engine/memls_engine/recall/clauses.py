@@ -15,10 +15,10 @@ _BEFORE_A_NOUN = "a an the my our your its their some any no all for of into at 
 _AFTER_A_NOUN = "again against and at done first for from in locally now of on to today with"
 # What work is done on. Any other word that ends in "s" could as well be a verb.
 _OBJECTS = """
-    alerts benchmarks blockers branches bugs builds changes checks comments commits configs details
-    docs endpoints errors events failures files handlers helpers issues jobs keys logs metrics
-    models modules notes packages prs queries requests results retries routes rules scripts services
-    specs tables tasks tests things tickets timeouts tokens types updates users webhooks workers
+    benchmarks blockers bugs builds changes checks comments configs details docs endpoints errors
+    events failures files handlers helpers issues jobs keys logs metrics models modules notes
+    packages prs requests results scripts services specs tables tasks tests things tickets timeouts
+    tokens users webhooks workers
 """
 _SUBJECTS = frozenset(["i", "we", "they", "he", "she"])
 _FINITE = frozenset(_AUXILIARIES.split())

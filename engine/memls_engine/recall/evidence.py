@@ -87,7 +87,9 @@ class Wording:
         self._codes = list(filter(vocabulary.is_rare, names.codes(query.text)))
         # A capital alone says too little in a question: "who is Peer Gynt?".
         involved = frozenset() if question.form == "question" else question.names
-        self._references = names.references(query.text, involved)
+        root = snapshot.layout.root
+        relative = query.text.replace(f"{root.as_posix()}/", "") if root else query.text
+        self._references = names.references(relative, involved)
         self._topics = touching.topics(question, query.text, vocabulary.is_rare)
         # Pairs of characters that no note has mostly straddle two words, and mean nothing.
         doubtful = set(filter(is_unspaced, unknown))
@@ -122,7 +124,7 @@ class Wording:
             words=words,
             unknown_names=self._unknown_names,
             likely_names=self._likely_names if self._count(found) < _BEYOND_CHANCE else (),
-            topics=touching.anchored(candidate, self._references)
+            topics=self._anchors(candidate, set(words))
             or touching.touched(candidate, self._topics),
             lacked=self._lacked(set(words), candidate.node.title),
             missing_names=self._missing_names(set(words)),
@@ -132,6 +134,12 @@ class Wording:
             similarity=self._similarity(candidate),
             passages=passages,
         )
+
+    def _anchors(self, candidate: Candidate, found: set[str]) -> tuple[str, ...]:
+        """Not every note on a file says who owns it: a question of fact needs a word besides."""
+        named = touching.anchored(candidate, self._references)
+        rest = self._subject_words.difference(split_identifier(" ".join(named)))
+        return () if self._question.asks_for_a_fact and rest and not rest & found else named
 
     def _lacked(self, found: set[str], title: str) -> tuple[str, ...]:
         """Among many notes everyday words meet by chance. Among any, so does a question's verb."""

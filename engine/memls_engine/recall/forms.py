@@ -20,8 +20,9 @@ _INTENTION = re.compile(
     r"|(?:task|todo|goal):",
     re.IGNORECASE,
 )
-# Only a verb comes straight before an article: "Rotate the token".
-_ORDER = re.compile(r"[\w-]+ (?:up |out |off )?(?:a|an|the|this|these|my|our|all|every)\b", re.I)
+_BRIEFING = re.compile(r"(?:what (?:should|do) (?:i|we) (?:need to )?know)\b", re.IGNORECASE)
+# People leave these out of keywords.
+_OF_A_SENTENCE = re.compile(r"\b(?:an?|the|this|these|my|our|their|all|every|needs?|should|must) ")
 _WORK = """
     add adjust allow audit automate build bump cache change check clean configure convert create
     debug delete deploy deprecate design disable document drop enable expose extend extract fix
@@ -31,12 +32,16 @@ _WORK = """
     store support switch test tune turn update upgrade use validate wire work wrap write
 """
 _WORK_STEMS = frozenset(map(stem, _WORK.split()))
+_PREFACE_WORDS = 3  # The verb may follow "feat:", "PROJ-123" or "also".
 
 
 def form_of(text: str) -> Form:
-    if _QUESTION.match(text):
+    if _QUESTION.match(text) and not _BRIEFING.match(text):
         return "question"
-    first = text.partition(" ")[0].lower()
-    if _INTENTION.match(text) or _ORDER.match(text) or stem(first) in _WORK_STEMS:
+    words = re.findall(r"\w+", text.lower())
+    is_work = [stem(word) in _WORK_STEMS for word in words[:_PREFACE_WORDS]]
+    if _BRIEFING.match(text) or _INTENTION.match(text) or any(is_work[:1]):
         return "task"
-    return "question" if text.rstrip().endswith(("?", "？")) else "keywords"
+    if text.rstrip().endswith(("?", "？")):
+        return "question"
+    return "task" if any(is_work) or _OF_A_SENTENCE.search(text.lower()) else "keywords"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memls_engine.api.search import SearchRequest
 from memls_engine.index.anchors import anchors_of_notes
 from memls_engine.index.details import note_details
-from memls_engine.index.nodes import NodeRow, nodes_by_slot, section_text
+from memls_engine.index.nodes import NodeRow, node_by_id, nodes_by_slot, section_text
 from memls_engine.index.recalling import with_subsections
 from memls_engine.index.slots import root_of
 from memls_engine.index.snapshot import Snapshot
@@ -87,7 +87,8 @@ def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candida
     best = max(hits, key=lambda hit: hit.score)
     passage = best.candidate.passage
     found = [(hit.candidate.passage, term) for hit in hits for term in term_hits(hit.candidate)]
-    anchors = _anchors(snapshot, node) if any("path" in t.fields for _, t in found) else ()
+    by_path = any("path" in term.fields for _, term in found)
+    anchors = _anchors(snapshot, node, best.replaces) if by_path else ()
     labels, inherited = set(), set()
     for matched, term in found:
         match = Match(term.term, term.where.endswith("exact"))
@@ -112,8 +113,10 @@ def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candida
     )
 
 
-def _anchors(snapshot: Snapshot, node: NodeRow) -> tuple[str, ...]:
-    rows = anchors_of_notes(snapshot, [root_of(node.slot)])
+def _anchors(snapshot: Snapshot, node: NodeRow, replaces: str | None) -> tuple[str, ...]:
+    """As in a hover, a successor stands on the code of the note that it replaces too."""
+    old = node_by_id(snapshot, replaces) if replaces else None
+    rows = anchors_of_notes(snapshot, {root_of(one.slot) for one in (node, old) if one})
     return tuple(row.node_id or row.target for row in rows if row.state != "ignored")
 
 

@@ -39,11 +39,14 @@ def has_code(text: str, code: str) -> bool:
 
 
 def references(text: str, names: frozenset[str]) -> list[str]:
-    """What may name code: `Pool::acquire`, `takeLock`, `src/pool.ts`, or one of `names`."""
+    """What may name code: `Pool::acquire`, `takeLock`, `a/b.ts`, backticks, or `names`."""
     return [
         word
         for word in _REFERENCE.findall(text)
-        if not word.isalpha() or word[1:] != word[1:].lower() or word.lower() in names
+        if not word.isalpha()
+        or word[1:] != word[1:].lower()
+        or word.lower() in names
+        or f"`{word}`" in text
     ]
 
 

@@ -11,9 +11,13 @@ _SPEAKER = r"(?:the )?(?:user|assistant|agent|claude(?: code)?|codex|i) "
 _UNDER_WAY = r"(?:(?:i'm|i am|we're|we are|now|still|currently|started) ){1,2}"
 _PURSUING = r"(?:working on|looking (?:into|at)|investigating|waiting (?:for|on)|continuing)\b"
 _DOING = r"(?:(?:check|read|review|search|test|start|build|try)ing|running(?! on | out ))\b"
-_LOOKED = r"(?:ran(?! out| into)|read|opened|listed|searched|grepped|checked|looked (?:at|into))\b"
+_LOOKED = (
+    r"(?:ran(?! out| into)|read|opened(?! (?:an? )?(?:pr|pull|issue|ticket)\b)|listed|searched"
+    r"|grepped|checked|looked (?:at|into))\b"
+)
 _TOOL = r"(?=`|(?:the )?tests|npm|pytest|make|git|cargo|grep|ls)"
-_RUN = r"(?:all |the )?(?!only |no )(?:[\w-]+ ){0,2}(?:tests?|builds?|ci|lint)"
+_CONDITION = r"(?:only|no|with|without|on|in|under) "
+_RUN = rf"(?:all |the )?(?!{_CONDITION})(?:[\w-]+ ){{0,2}}(?:tests?|builds?|ci|lint)"
 _RAN_WELL = r"pass(?:e[sd]|ing)?|green|running|finished|succeeded|completed?"
 _END = r"(?: (?:now|again|locally|successfully|yet|today|so far))*(?=\W*$|[,;:(]| [-–—]| in \d)"
 
@@ -50,7 +54,7 @@ _ANYWHERE = (
         rf"{_UNDER_WAY}(?:{_PURSUING}|(?:checking|reading|searching)\b|running {_TOOL})"
         rf"|still {_DOING}|{_PURSUING}(?= (?:why|whether|how|what)\b)"
         r"|(?:let me|i'll|i will|i'm going to)(?: now)?"
-        r" (?:check|look|run|read|search|start|take a look)\b",
+        r" (?:check|look|run|read|search|start(?! using)|take a look)\b",
         rf"{_PURSUING}|(?:ran|re-?ran|running) {_TOOL}|{_DOING}(?=.{{0,80}}\bnow\W?$)"
         r"|\w+ing\b(?=.{0,80}(?:\.\.\.|…)$)"
         r"|(?:wip|in progress|no (?:updates?|blockers)|nothing (?:new|to report)"
@@ -79,8 +83,8 @@ _ASSENT = re.compile(r"(?:(?:ok(?:ay)?|sure|alright|right|great|got it|yes|now)[
 # What may follow an opening and, verb or not, add nothing to it.
 _ROUTINE = re.compile(
     rf"(?:they|it|everything|all|\d+|{_RUN})(?: are| is| all| still| have){{0,2}}"
-    rf" (?:{_RAN_WELL}|fail(?:s|ed|ing)?){_END}"
-    r"|(?:\d+ )?(?:context|memory|memories|messages|turns) \w+ed\W*$"
+    rf" (?:{_RAN_WELL}){_END}|tests are (?:still )?failing{_END}"
+    r"|(?:(?:context|memory|memories) (?:loaded|saved)|\d+ (?:messages|turns) exchanged)\W*$"
     r"|(?:i )?hope (?:you|your|all|everything|that helps|this helps)\b"
     r"|(?:that|this)(?: was| is|'s)?(?: very| really)? (?:helpful|helps|great|useful|all)\W*$"
     r"|see (?:what|if|whether|how)\b|asked (?:for (?:an? )?(?:status|update|help)|how|what)\b"

@@ -73,9 +73,11 @@ def _understand(snapshot: Snapshot, text: str, trace: Trace) -> Question:
 def _search(
     snapshot: Snapshot, question: Question, own_queries: tuple[str, ...], path: str | None
 ) -> tuple[list[gathering.Candidate], tuple[str, ...]]:
-    statement, *derived = (SearchRequest(text, "note", path=path) for text in question.queries())
+    # A note on one of a task's many subjects is what search's cuts would drop.
+    request = SearchRequest("", "note", path=path, weak=question.form == "task")
+    statement, *derived = (replace(request, query=text) for text in question.queries())
     if question.period:  # In years of daily logs, the right days may not make the top twenty.
         since, until = question.period.written_up().days
         derived.append(replace(statement, since=since, until=until))
-    asked = [statement, *(SearchRequest(text, "note", path=path) for text in own_queries)]
+    asked = [statement, *(replace(request, query=text) for text in own_queries)]
     return gathering.gather(snapshot, asked, derived)

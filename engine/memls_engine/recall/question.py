@@ -73,6 +73,7 @@ _ARTICLE = re.compile(r"(?:\w+ )?(?:a|an|the|this|that|my|our|your|it)\b", re.IG
 _OWN_THING = re.compile(r"\b(?:the|our|my) (\w+)")
 _ALTERNATIVE = re.compile(r"\b(?:over|instead of|rather than|vs\.?|versus|and not) (\S+)")
 
+_CALL = re.compile(r"(?<![\w.:`])(\w+)\(\)")  # Plain text has no brackets, but keeps backticks.
 _MID_SENTENCE = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b")
 
 _KIND_NAMES = {
@@ -95,7 +96,7 @@ class Question(NamedTuple):
     @property
     def asks_for_a_fact(self) -> bool:
         """Unlike a task or a problem, whose names may be only its setting."""
-        return bool(_INTERROGATIVE.match(self.text))
+        return bool(_INTERROGATIVE.match(self.text)) and self.form == "question"
 
     @property
     def form(self) -> Form:
@@ -162,7 +163,8 @@ class Question(NamedTuple):
 
 
 def read_question(text: str, intent: Intent, period: Period | None) -> Question:
-    plain = as_plain_text(_UNSPACED_ASKING.sub(" ", text.replace("’", "'"))) + " "
+    marked = _CALL.sub(r"`\1`", text.replace("’", "'"))
+    plain = as_plain_text(_UNSPACED_ASKING.sub(" ", marked)) + " "
     opening = _OPENING.match(plain)
     statement = plain[opening.end() if opening else 0 :].strip(" ?!.？") or plain.strip()
     asking = (_ASKING - _as_names(plain)).union(analyse(period.words if period else ""))

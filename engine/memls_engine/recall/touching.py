@@ -13,6 +13,7 @@ from memls_engine.recall.gathering import Candidate
 from memls_engine.recall.noise import DELIBERATE_KINDS
 from memls_engine.recall.question import Question
 from memls_engine.text.terms import compounds, joined, stem
+from memls_engine.workspace.languages import language_of
 
 _TITLE_WORDS_EACH = 3
 _LEADING_WORDS = 2  # A title that is a whole sentence names its subject first.
@@ -67,11 +68,13 @@ def anchored(candidate: Candidate, references: list[str]) -> tuple[str, ...]:
 def _names_code(reference: str, anchor: str) -> bool:
     """Its file, its symbol, or a class that holds it or a member of it."""
     path, _, symbol = anchor.partition("::")
-    shorter, longer = sorted([f"/{path}", f"/{reference}"], key=len)
-    if reference == anchor or longer.endswith(shorter):  # An agent's paths are often absolute.
+    if reference == anchor or f"/{path}".endswith(f"/{reference}"):
         return True
+    if not symbol or language_of(reference):  # `main.go` is no member of `main`.
+        return False
+    module = path.rpartition(".")[0].replace("/", ".")
     asked, own = f".{dotted(reference)}.", f".{symbol}."
-    return bool(symbol) and (asked in own or own in asked)
+    return asked in own or asked.startswith(own) or f".{module}{own}".endswith(asked)
 
 
 def _specific_terms(text: str) -> list[str]:

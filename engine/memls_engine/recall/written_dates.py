@@ -33,12 +33,13 @@ def pattern(period: Period) -> re.Pattern[str]:
         forms += [rf"(?i:the|our|this|next|by|for) {name}"]
     # A date with no year of its own will do only for a question with none.
     forms = [form if year in form or year == _ANY_YEAR else rf"{form},? {year}" for form in forms]
-    return re.compile(rf"\b(?:{'|'.join(forms)})(?!\d|[a-z])")
+    return re.compile(rf"\b(?:{'|'.join(forms)})(?![\da-z=])")
 
 
 def is_in_title(title: str, period: Period) -> bool:
-    """There a year needs nothing around it: "Roadmap 2023"."""
-    is_its_year = "month" not in period.parts and str(period.first.year) in title.split()
+    """At either end of it, a year needs nothing more: "Roadmap 2023"."""
+    words = re.findall(r"[\w.-]+", title)
+    is_its_year = "month" not in period.parts and str(period.first.year) in words[:1] + words[-1:]
     return is_its_year or bool(pattern(period).search(title))
 
 

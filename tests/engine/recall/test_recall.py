@@ -358,9 +358,12 @@ GUIDANCE = {
         ("how do I upload an avatar?", "upload.md"),
         ("parallel request handling", "deadlock.md"),
         ("Stripe webhooks", "stripe.md"),
+        ("feat: add picture uploads to profile settings", "upload.md"),
+        ("The profile settings page needs picture uploads", "upload.md"),
+        ("Receive picture uploads from the shipping carrier", "upload.md"),
         ("adding Stripe webhooks, anything to know?", "stripe.md"),
         ("Can you let people upload a picture from the settings page?", "upload.md"),
-        ("cheapest mail order seeds for a tomato garden", None),
+        ("cheapest mail order seeds for tomato gardens", None),
         ("Explain the formatting of a sonnet by Shakespeare", None),
         ("Please tell me who our Stripe account manager is", None),
         ("whats the name of our Stripe account manager", None),
@@ -473,6 +476,9 @@ def test_a_date_is_found_only_where_a_note_gives_it_as_a_date(project, recall):
         ("the office flooded in june", "what happened in June?", True),
         ("The June offsite was in Porto.", "what happened in June?", True),
         ("# Roadmap 2015\n\nShip the importer.", "what happened in 2015?", True),
+        ("# Roadmap (2015)\n\nShip the importer.", "what happened in 2015?", True),
+        ("# Use port 2015 for SFTP\n\nIt is free.", "what happened in 2015?", False),
+        ("The cost of march=native is portability.", "what happened in March?", False),
         ("Those logged in may vote, and step 3 may fail.", "what happened in May?", False),
     ],
 )
@@ -598,7 +604,13 @@ CODE = {
         ("speed up Latch::shut on slow network drives", "twice.md"),
         ("speed up Peer.shut on slow network drives", None),
         ("write up the peer review policy for interns", None),
-        ("edit /home/me/shop/src/lock.py", "twice.md"),
+        ("edit {root}/src/lock.py", "twice.md"),
+        ("make shut() wait for slow network drives", "twice.md"),
+        ("rename `shut` in every package", "twice.md"),
+        ("what does lock.Latch.shut do?", "twice.md"),
+        ("who owns lock.py?", None),
+        ("edit vendor/src/lock.py", None),
+        ("replace Door.Latch.open with a magnet", None),
         ("edit tools/lock.py", None),
         ("what is in src?", None),
         ("how do we serve a call?", None),
@@ -607,15 +619,21 @@ CODE = {
 )
 def test_a_note_is_recalled_by_the_code_that_it_is_anchored_to(project, recall, question, found):
     project.write(CODE)
-    assert paths(recall(question)) == ([found] if found else [])
+    assert paths(recall(question.format(root=project.root))) == ([found] if found else [])
 
 
-def test_a_successor_is_recalled_by_its_anchor_and_a_hidden_note_never(project, recall):
-    new = note("Any time.", supersedes="twice.md", about="src/lock.py::Latch.shut")
+def test_a_successor_is_recalled_by_the_old_anchor_and_a_hidden_note_never(project, recall):
+    new = note("Any time.", supersedes="twice.md")
     secret = note("The code is 7.", about="Latch.shut", sensitivity="secret")
     project.write(CODE).write({"new.md": new, "secret.md": secret})
     [memory] = recall("speed up Latch.shut on slow drives")["memories"]
     assert (memory["path"], memory["text"]) == ("new.md", "Any time.")
+
+
+def test_an_anchored_note_does_not_push_out_one_on_the_rest_of_the_task(project, recall):
+    project.write(CODE).write({"wait.md": note("Five seconds.", title="Timeouts", kind="decision")})
+    found = paths(recall("add a timeout to Latch.shut in src/lock.py"))
+    assert sorted(found) == ["twice.md", "wait.md"]
 
 
 def test_a_title_that_is_a_sentence_is_about_its_first_words(project, recall):

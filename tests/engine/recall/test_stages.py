@@ -202,6 +202,14 @@ FACTS = """
     We ran out of disk on the primary.
     Tests pass only with TZ=UTC.
     Only signed builds pass.
+    Without Docker tests pass
+    Ran the load test, memory doubled
+    Checked the queue, 500 messages dropped
+    Ran pytest on 3.13, the asyncio tests fail
+    2025-03-04 10:00:00 Certificate expired on api.example.com
+    I'm going to start using uv for all installs
+    Claude read auth.py and opened PR 412
+    Reading the cache retries on timeout
     Ran the webhook tests and they fail with a 401
     Ran the benchmark: 450 ms at p95
     Claude read auth.py and added a null check

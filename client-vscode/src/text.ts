@@ -7,7 +7,7 @@ const MAX_QUERY_LENGTH = 500;
 
 const FLAG_LABELS: Record<string, string> = {
   "anchor-changed": "code changed",
-  "anchor-missing": "code gone",
+  "anchor-missing": "code moved or gone",
 };
 
 export function count(amount: number, noun: string): string {

@@ -11,7 +11,7 @@ from memls_engine.editor.hover import Definition, Hover, Memory
 
 _WARNINGS = {
     "anchor-changed": "the code has changed since this was written (anchor-changed)",
-    "anchor-missing": "code that this is about is gone (anchor-missing)",
+    "anchor-missing": "code that this is about was moved, renamed or removed (anchor-missing)",
     "expired": "expired",
     "deprecated": "deprecated",
     "rejected": "rejected",

@@ -30,7 +30,12 @@ def show(_: ShowRequest, result: ShowResult, style: Style) -> Iterator[str]:
             yield from ["", *style.quote(text, indent="")]
     if result.edges:
         yield ""
-        yield from table([_direct_edge(edge, result.id, style) for edge in result.edges], style)
+        others = {node.id: node for node in result.nodes}
+        rows = [
+            [*_direct_edge(e, result.id, style), _warnings(others.get(e.to) or others.get(e.from_))]
+            for e in result.edges
+        ]
+        yield from table(rows, style)
     yield from _notes_on(result.nodes, result.unresolved, result.truncations, style)
     if result.next_offset is not None:
         yield style.paint(f"Next page: {style.flag('offset', result.next_offset)}", "dim")
@@ -66,7 +71,12 @@ def _node_row(number: str, node: GraphNode, style: Style) -> list[Cell]:
     if node.project:
         origin = f"project {node.project}" + (f" at {node.revision[:8]}" if node.revision else "")
     name = (node.id, "bold" if node.depth == 0 else None)
-    return [number, (node.kind, "dim"), name, (place, "cyan"), (origin, "dim")]
+    return [number, (node.kind, "dim"), name, (place, "cyan"), (origin, "dim"), _warnings(node)]
+
+
+def _warnings(node: GraphNode | None) -> Cell:
+    flags = node.flags if node else ()
+    return " ".join(flag for flag in flags if flag != "lesson"), "yellow"
 
 
 def _evidence(edge: Edge, style: Style) -> Cell:

@@ -67,6 +67,7 @@ class GraphNode(Node):
     file: str | None = None  # Its path within that project.
     revision: str | None = None
     follow_up: str | None = None  # The command that expands it, quoted for a shell.
+    flags: tuple[str, ...] = ()  # Of a note, as in `show`.
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from memls_engine.capture.writing import (
     write_note,
 )
 from memls_engine.errors import MemlsError, UsageError
+from memls_engine.index.supersession import claimed_stems
 from memls_engine.notes.composing import compose_note, one_line
 from memls_engine.notes.names import fold_name
 from memls_engine.search.aliases import vocabulary
@@ -23,7 +24,7 @@ def alias(snapshot: OpenSnapshot, index: IndexPaths, request: AliasRequest) -> W
     if found := find_credential(f"{name}\n{target}"):
         raise MemlsError(f"not saved: the alias seems to hold a credential ({found[0]})")
     with snapshot() as state:
-        layout = state.layout
+        layout, taken = state.layout, claimed_stems(state.db)
         namesakes = [
             entry for entry in vocabulary(state) if fold_name(entry.alias) == fold_name(name)
         ]
@@ -39,6 +40,6 @@ def alias(snapshot: OpenSnapshot, index: IndexPaths, request: AliasRequest) -> W
 
     fields = {"title": name, "alias": name, "target": target}
     text = compose_note(fields, f"“{name}” stands for {target}.", created=today())
-    path = write_note(layout, f"alias {name}", text, personal=request.personal)
+    path = write_note(layout, f"alias {name}", text, taken, personal=request.personal)
     notices += make_searchable(snapshot, index, [path])
     return Written(path, path, layout.uri(path), notices=tuple(notices))

@@ -6,7 +6,7 @@ The content is complete and flushed under a temporary name before it gets the no
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -37,14 +37,14 @@ def is_writable(layout: Layout, path: str) -> bool:
     return store is None or store.name == PERSONAL
 
 
-def create_note(layout: Layout, folder: str, stem: str, text: str) -> str:
+def create_note(layout: Layout, folder: str, stem: str, text: str, taken: Container[str]) -> str:
     """Write a new note under the first free name, and return its index path."""
     with _plain_errors(folder):
         directory = _real_place(layout, folder)
         directory.mkdir(0o700 if layout.store_of(folder) else 0o777, parents=True, exist_ok=True)
         _remove_abandoned_drafts(directory)
         with _draft(directory, text.encode()) as draft:
-            file = _claim_name(draft, stem)
+            file = _claim_name(draft, stem, taken)
         _flush_folder(directory)
     return layout.path_of(file) or f"{folder}/{file.name}"
 
@@ -88,10 +88,12 @@ def _draft(folder: Path, data: bytes, mode: int = 0o666) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def _claim_name(draft: Path, stem: str) -> Path:
+def _claim_name(draft: Path, stem: str, taken: Container[str]) -> Path:
     """Unlike a rename, a hard link fails where the name is taken, and does so atomically."""
     for number in count(1):
         file = draft.with_name(f"{stem}.md" if number == 1 else f"{stem}-{number}.md")
+        if file.stem in taken:
+            continue
         try:
             os.link(draft, file)
         except FileExistsError:

@@ -15,6 +15,7 @@ from memls_engine.capture.writing import (
 from memls_engine.errors import MemlsError, UsageError
 from memls_engine.index.anchor_homes import workspace_names
 from memls_engine.index.snapshot import Snapshot
+from memls_engine.index.supersession import claimed_stems
 from memls_engine.index.transcripts import anchored_files, is_anchored
 from memls_engine.notes.composing import body_text, compose_note, one_line, title_of
 from memls_engine.notes.frontmatter.fences import find_block
@@ -42,7 +43,7 @@ def remember(
         if old.id and own_boundary not in (None, old.boundary):
             cause = f"is shared beyond the boundary {own_boundary}"
             raise UsageError(f"{old.id} {cause}, so a note within it can't take its place")
-        similar = similar_notes(state, title, body)
+        similar, taken = similar_notes(state, title, body), claimed_stems(state.db)
     similar = tuple(note for note in similar if old.id not in (note.id, note.path))
     about = anchors_for(snapshot, index, request.about or old.about)
 
@@ -62,7 +63,7 @@ def remember(
         "supersedes": f"/{old.id}" if old.id and "/" not in old.id else old.id,
     }
     text = compose_note(fields, body, created=today(), tags=tags or old.tags, about=about)
-    paths = [write_note(layout, title, text, personal=request.personal)]
+    paths = [write_note(layout, title, text, taken, personal=request.personal)]
     notices = [
         f"near-duplicate of {note.id} ({note.title}); --supersedes replaces a note"
         for note in similar

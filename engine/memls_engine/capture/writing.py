@@ -50,8 +50,12 @@ def today() -> str:
     return date.today().isoformat()
 
 
-def write_note(layout: Layout, title: str, text: str, *, personal: bool) -> str:
-    """Write a new note, named after its title, and return its path."""
+def write_note(layout: Layout, title: str, text: str, taken: set[str], *, personal: bool) -> str:
+    """Write a new note, named after its title, and return its path.
+
+    `taken` are names that other notes still point at. Under that of a deleted note that was
+    superseded, the new one would be hidden at once.
+    """
     if len(text) > MAX_CHARACTERS:
         raise UsageError(f"a note is at most {MAX_CHARACTERS:,} characters: split the text")
     block = find_block(text)
@@ -60,7 +64,7 @@ def write_note(layout: Layout, title: str, text: str, *, personal: bool) -> str:
         raise UsageError(f"a note's title, tags and other fields are at most {limit} together")
     stem = file_stem(title)
     stem = f"{stem}-note" if stem in _INSTRUCTION_STEMS else stem
-    return create_note(layout, memory_folder(layout, personal), stem, text)
+    return create_note(layout, memory_folder(layout, personal), stem, text, taken)
 
 
 def read_note(layout: Layout, path: str) -> Original:

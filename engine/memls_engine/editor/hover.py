@@ -11,6 +11,7 @@ from memls_engine.editor.subjects import Subject, name_key
 from memls_engine.editor.terms import Term, alias_inside, term_at
 from memls_engine.editor.uses import first_quotable
 from memls_engine.graph.anchors import anchored_to_name, memories_about
+from memls_engine.index.anchor_lookups import targets_of
 from memls_engine.index.anchors import stale_flags
 from memls_engine.index.naming import Standing, standing_of
 from memls_engine.index.nodes import NodeRow, nodes_by_slot, section_text
@@ -71,9 +72,11 @@ def hover(snapshot: Snapshot, path: str, text: str, line: int, column: int) -> H
 
 
 def _about(snapshot: Snapshot, term: Term, path: str) -> Hover | None:
-    entries = _entries(snapshot, term.subject.spelling)
-    anchored = _anchored(snapshot, term)
-    choices = anchored + _naming(snapshot, term, entries, anchored, path)
+    name = _aliased_name(snapshot, term)
+    entries = _entries(snapshot, name)
+    others = glossary(snapshot).other_names(name) if entries else []
+    anchored = _anchored(snapshot, term.symbol or _symbol_meant(snapshot, term, entries))
+    choices = anchored + _naming(snapshot, term, entries, others, anchored, path)
     memories = _memories(snapshot, _best(snapshot, choices, path))
     # The long form of an alias needs no explaining unless there is more to say about it.
     if not memories and not glossary(snapshot).meanings(term.subject.spelling):
@@ -105,17 +108,34 @@ def _entries(snapshot: Snapshot, name: str) -> list[AliasEntry]:
     return (known.meanings(name) or known.nicknames(name))[:MOST_MEMORIES]
 
 
-def _anchored(snapshot: Snapshot, term: Term) -> list[_Choice]:
-    rows = memories_about(snapshot, term.symbol) if term.symbol else []
+def _aliased_name(snapshot: Snapshot, term: Term) -> str:
+    """A method's nickname stands for `Pool.acquire`, and not for every `acquire`."""
+    qualified = (term.symbol or "").rpartition("::")[2]
+    has_nickname = "." in qualified and glossary(snapshot).nicknames(qualified)
+    return qualified if has_nickname else term.subject.spelling
+
+
+def _symbol_meant(snapshot: Snapshot, term: Term, entries: list[AliasEntry]) -> str | None:
+    """The one symbol that an alias stands for."""
+    meanings = (e.target for e in entries if name_key(e.alias) == name_key(term.subject.spelling))
+    found = {t.id for meaning in meanings for t in targets_of(snapshot, "", meaning) if t.name}
+    return found.pop() if len(found) == 1 else None
+
+
+def _anchored(snapshot: Snapshot, symbol: str | None) -> list[_Choice]:
+    rows = memories_about(snapshot, symbol) if symbol else []
     return [_Choice(row, standing_of(snapshot, row.slot), _ANCHORED, None) for row in rows]
 
 
 def _naming(
-    snapshot: Snapshot, term: Term, entries: list[AliasEntry], anchored: list[_Choice], path: str
+    snapshot: Snapshot,
+    term: Term,
+    entries: list[AliasEntry],
+    others: list[str],
+    anchored: list[_Choice],
+    path: str,
 ) -> list[_Choice]:
-    subject = term.subject
-    others = glossary(snapshot).other_names(subject.spelling) if entries else []
-    subjects = [subject, *map(Subject, others[:_MOST_OTHER_NAMES])]
+    subjects = [term.subject, *map(Subject, others[:_MOST_OTHER_NAMES])]
     found = [c for each in subjects for c in candidates(snapshot, each, path, MOST_MEMORIES)]
     if not found:
         return []

@@ -56,6 +56,13 @@ def derive_superseded(db: sqlite3.Connection, workspace_names: list[str]) -> Non
     db.executemany("INSERT INTO circular VALUES (?)", zip(circular))
 
 
+def claimed_stems(db: sqlite3.Connection) -> set[str]:
+    """The file names, less `.md`, in any `supersedes` or `superseded_by`, existing or not."""
+    sql = "SELECT value FROM note_values WHERE field IN ('supersedes', 'superseded_by')"
+    names = (value.strip("[] ").partition("#")[0] for (value,) in db.execute(sql))
+    return {posixpath.basename(name).lower().removesuffix(".md") for name in names}
+
+
 def is_circular(db: sqlite3.Connection, slot: int) -> bool:
     return db.execute("SELECT 1 FROM circular WHERE node = ?", (slot,)).fetchone() is not None
 

@@ -49,7 +49,8 @@ class Evidence(NamedTuple):
     missing_names: tuple[str, ...] = ()  # Names that say which one is meant, and that it lacks.
     is_out_of_context: bool = False  # It has one word, whose neighbour in the wording no note has.
     title_codes: tuple[str, ...] = ()  # The wording's rare codes and identifiers in its title.
-    topics: tuple[str, ...] = ()  # Its anchors, or a task's subjects, that the wording names.
+    anchors: tuple[str, ...] = ()  # The wording's names for code that its note is anchored to.
+    topics: tuple[str, ...] = ()  # What a task involves, and the section is about.
     lacked: tuple[str, ...] = ()  # The words that say most, if it has only those that say little.
     title_share: float = 0  # How much of the title is other words for one concept of the wording.
     similarity: float | None = None  # The cosine, with meaning search.
@@ -124,8 +125,8 @@ class Wording:
             words=words,
             unknown_names=self._unknown_names,
             likely_names=self._likely_names if self._count(found) < _BEYOND_CHANCE else (),
-            topics=self._anchors(candidate, set(words))
-            or touching.touched(candidate, self._topics),
+            anchors=self._anchors(candidate, set(words)),
+            topics=touching.touched(candidate, self._topics),
             lacked=self._lacked(set(words), candidate.node.title),
             missing_names=self._missing_names(set(words)),
             is_out_of_context=self._count(found) <= 1 and self._has_unknown_neighbour(set(words)),

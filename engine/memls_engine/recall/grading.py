@@ -86,7 +86,7 @@ def _signs(
     signs = _word_signs(evidence, cleaned) if evidence.found else {}
     if evidence.similarity is not None:
         signs["near in meaning"] = _meaning(evidence.similarity, sum(signs.values()))
-    if any(signs.values()) or evidence.topics:
+    if any(signs.values()) or evidence.anchors:
         if evidence.unknown_names:
             signs[f"no note has {', '.join(evidence.unknown_names)}"] = _UNKNOWN_NAME
         is_definition = candidate.is_alias and len(candidate.text) <= _ALIAS_CHARS
@@ -117,9 +117,10 @@ def _overruling(evidence: Evidence, fit: float, is_guidance: bool) -> dict[str, 
     if evidence.title_codes:  # The rest of a pasted error is mostly paths and frames.
         least = _GRADE_FROM[RELEVANT] + evidence.coverage
         return {f"title has {', '.join(evidence.title_codes)}": max(0, least - fit)}
-    if evidence.topics or (is_guidance and evidence.title_share >= _DWELLS):
+    about = evidence.anchors or evidence.topics
+    if about or (is_guidance and evidence.title_share >= _DWELLS):
         least = _GRADE_FROM[RELEVANT] + evidence.coverage / 2
-        return {f"is about {', '.join(evidence.topics or evidence.words)}": max(0, least - fit)}
+        return {f"is about {', '.join(about or evidence.words)}": max(0, least - fit)}
     return {}
 
 
@@ -177,7 +178,9 @@ def best(graded: list[Graded]) -> list[Graded]:
     least = _BEHIND_THE_BEST * max((one.fit for one in relevant), default=0)
     chosen: list[Graded] = []
     for one in relevant:
-        if one.fit >= least and not any(_overlap(one.candidate, c.candidate) for c in chosen):
+        # An anchored note seldom repeats the name that others win by.
+        is_close = one.fit >= least or bool(one.evidence.anchors)
+        if is_close and not any(_overlap(one.candidate, c.candidate) for c in chosen):
             chosen.append(one)
     return chosen[:MAX_MEMORIES]
 

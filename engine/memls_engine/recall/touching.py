@@ -66,11 +66,13 @@ def anchored(candidate: Candidate, references: list[str]) -> tuple[str, ...]:
 
 
 def _names_code(reference: str, anchor: str) -> bool:
-    """Its file, its symbol, or a class that holds it or a member of it."""
-    path, _, symbol = anchor.partition("::")
+    """Its file or one in its folder, its symbol, or a class that holds it or a member of it."""
+    path, _, symbol = anchor.strip("/").partition("::")
     if reference == anchor or f"/{path}".endswith(f"/{reference}"):
         return True
-    if not symbol or language_of(reference):  # `main.go` is no member of `main`.
+    if not symbol:
+        return reference.startswith(f"{path}/")
+    if language_of(reference):  # `main.go` is no member of `main`.
         return False
     module = path.rpartition(".")[0].replace("/", ".")
     asked, own = f".{dotted(reference)}.", f".{symbol}."

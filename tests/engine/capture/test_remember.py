@@ -199,6 +199,17 @@ def test_a_successor_is_of_the_same_kind_unless_that_is_a_log_entry(project, old
     assert found(project.workspace(), "postgres", kind=new) == [written["id"]]
 
 
+@pytest.mark.parametrize("deleted", ["logging", "journald"])
+def test_a_new_note_does_not_take_the_place_of_a_deleted_one_in_a_succession(project, deleted):
+    old = remember(project, "Use syslog.", title="Logging")
+    remember(project, "Use the journal.", title="Journald", supersedes=old["id"])
+    (project.root / f".memories/{deleted}.md").unlink()
+    new = remember(project, "Never write addresses.", title=deleted)
+    assert new["id"] == f".memories/{deleted}-2.md"
+    assert found(project.workspace(), "addresses") == [new["id"]]
+    assert new["id"] not in found(project.workspace(), "syslog")
+
+
 def test_a_note_can_supersede_one_of_the_same_file_name(project):
     new = remember(project.write({"locks.md": "Use Redis."}), title="Locks", supersedes="locks.md")
     assert found(project.workspace(), "redis") == [new["id"]] == [".memories/locks.md"]

@@ -305,6 +305,20 @@ def test_memories_are_found_through_an_alias_from_either_side(project):
     assert hovered(workspace, "build_$0server = 1") is None
 
 
+def test_an_alias_for_a_method_joins_the_notes_on_either_and_no_namesake(project):
+    code = "class Gate:\n    def admit(self): pass\nclass Door:\n    def admit(self): pass\n"
+    notes = {
+        "alias.md": "---\nalias: Bouncer\ntarget: Gate.admit\n---\n",
+        "thread.md": "Never call `Bouncer` from a thread.",
+        "unique.md": "---\nabout: Gate.admit\n---\nNames must be unique.",
+    }
+    workspace = project.write(notes | {"gate.py": code}).workspace()
+    on_gate, on_door = code.replace("admit", "ad$0mit", 1), "ad$0mit".join(code.rsplit("admit", 1))
+    assert shown(workspace, on_gate, "gate.py") == ["unique.md", "thread.md"]
+    assert shown(workspace, "# Ask the Boun$0cer.") == ["unique.md", "thread.md"]
+    assert shown(workspace, on_door, "gate.py") == []
+
+
 @pytest.mark.parametrize(
     "policy",
     [

@@ -415,3 +415,12 @@ def test_an_id_with_punctuation_can_be_anchored_by_hand(project, name):
         "t.cpp",
         f"t.cpp::{name}",
     ]
+
+
+@pytest.mark.parametrize("command", ["show", "expand"])
+def test_a_stale_note_is_flagged_among_the_neighbours_of_its_symbol(project, command):
+    note = anchored(project)
+    project.write({"src/pool.py": POOL.replace("pop()", "pop(0)")})
+    nodes = ask(project.workspace(), command, id=ACQUIRE)["nodes"]
+    flagged = {node["id"]: node["flags"] for node in nodes if node["flags"]}
+    assert flagged == {note: ["anchor-changed"]}

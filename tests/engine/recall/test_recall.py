@@ -636,6 +636,18 @@ def test_an_anchored_note_does_not_push_out_one_on_the_rest_of_the_task(project,
     assert sorted(found) == ["twice.md", "wait.md"]
 
 
+def test_a_note_that_spells_out_a_name_does_not_push_out_the_anchored_one(project, recall):
+    project.write(CODE).write({"tip.md": "# Call Latch.shut last\n\nIt is faster."})
+    assert paths(recall("how does Latch.shut work?")) == ["tip.md", "twice.md"]
+
+
+@pytest.mark.parametrize("folder", ["src/net", "src/net/"])
+def test_a_note_on_a_folder_is_recalled_for_a_file_in_it(project, recall, folder):
+    project.write(CODE).write({"vendor.md": note("Send fixes upstream.", about=folder)})
+    assert "vendor.md" in paths(recall("I'm about to change src/net/json_rpc.py"))
+    assert "vendor.md" not in paths(recall("I'm about to change src/lock.py and the net code"))
+
+
 def test_a_title_that_is_a_sentence_is_about_its_first_words(project, recall):
     title = "Retrying a webhook without an idempotency key double-charged loyal customers"
     project.write(GUIDANCE).write({"hook.md": note("So.", title=title, kind="lesson")})

@@ -1,6 +1,7 @@
 """Ranking quality on the public retrieval sets, beside their `tuned` FTS5 baseline.
 
-python -m tests.bench.retrieval [--semantic [--model NAME]] [--set NAME] [--data FOLDER]
+python -m tests.bench.retrieval [--semantic [--model NAME]] [--set NAME]
+    [--split dev] [--data FOLDER]
 """
 
 import argparse

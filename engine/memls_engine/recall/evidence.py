@@ -139,16 +139,19 @@ class Wording:
     def _anchors(self, candidate: Candidate, found: set[str]) -> tuple[str, ...]:
         """Not every note on a file says who owns it: a question of fact needs a word besides."""
         named = touching.anchored(candidate, self._references)
+        if not (named and self._question.asks_for_a_fact):
+            return named
         rest = self._subject_words.difference(split_identifier(" ".join(named)))
-        return () if self._question.asks_for_a_fact and rest and not rest & found else named
+        return () if rest and not rest & found else named
 
     def _lacked(self, found: set[str], title: str) -> tuple[str, ...]:
         """Among many notes everyday words meet by chance. Among any, so does a question's verb."""
         asked = self._question
-        has_only_the_verb = asked.acts_on_a_name and found & self._subject_words == {asked.action}
-        if has_only_the_verb and len(set(split_identifier(title)) - STOP_WORDS) == 1:
-            # "How to deploy" is about all deploying; "Configure the linter" has its own object.
-            has_only_the_verb = not set(analyse(asked.action or "")) <= set(analyse(title))
+        has_only_the_verb = (
+            asked.acts_on_a_name
+            and found & self._subject_words == {asked.action}
+            and not _is_titled_only(title, asked.action or "")
+        )
         is_chance = has_only_the_verb or (self._is_wide and len(found) < _BEYOND_CHANCE)
         if not is_chance or found & self._telling:
             return ()
@@ -231,6 +234,12 @@ def wordings(snapshot: Snapshot, question: Question, own_queries: Iterable[str])
 
 def analysed(text: str, pieces: list[Piece]) -> list[str]:
     return [indexed(text[piece.start : piece.end]) for piece in pieces]
+
+
+def _is_titled_only(title: str, verb: str) -> bool:
+    """As "How to deploy" is, and so about all deploying. "Configure the linter" has an object."""
+    is_one_word = len(set(split_identifier(title)) - STOP_WORDS) == 1
+    return is_one_word and set(analyse(verb)) <= set(analyse(title))
 
 
 def _shares_of_a_word(text: str) -> dict[str, float]:

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from memls_engine.api.recall import Intent
 from memls_engine.text.terms import stem
 
 Form = Literal["question", "task", "keywords"]
@@ -35,13 +36,17 @@ _WORK_STEMS = frozenset(map(stem, _WORK.split()))
 _PREFACE_WORDS = 3  # The verb may follow "feat:", "PROJ-123" or "also".
 
 
-def form_of(text: str) -> Form:
-    if _QUESTION.match(text) and not _BRIEFING.match(text):
+def form_of(text: str, intent: Intent) -> Form:
+    if _BRIEFING.match(text):
+        return "task"
+    if _QUESTION.match(text):
         return "question"
     words = re.findall(r"\w+", text.lower())
     is_work = [stem(word) in _WORK_STEMS for word in words[:_PREFACE_WORDS]]
-    if _BRIEFING.match(text) or _INTENTION.match(text) or any(is_work[:1]):
+    if _INTENTION.match(text) or any(is_work[:1]):
         return "task"
     if text.rstrip().endswith(("?", "？")):
         return "question"
-    return "task" if any(is_work) or _OF_A_SENTENCE.search(text.lower()) else "keywords"
+    # A problem that is described and not asked about is a task: to solve it.
+    is_task = intent == "bug" or any(is_work) or _OF_A_SENTENCE.search(text.lower())
+    return "task" if is_task else "keywords"

@@ -89,11 +89,12 @@ def _candidate(snapshot: Snapshot, node: NodeRow, hits: list[Ranked]) -> Candida
     found = [(hit.candidate.passage, term) for hit in hits for term in term_hits(hit.candidate)]
     by_path = any("path" in term.fields for _, term in found)
     anchors = _anchors(snapshot, node, best.replaces) if by_path else ()
+    own_path = set(analyse(node.path)) if anchors else set()
     labels, inherited = set(), set()
     for matched, term in found:
         match = Match(term.term, term.where.endswith("exact"))
         # An anchor counts only by its whole name: `json_rpc.py` says nothing of a JSON export.
-        is_anchor = bool(anchors) and set(analyse(term.term)).isdisjoint(analyse(node.path))
+        is_anchor = bool(anchors) and own_path.isdisjoint(analyse(term.term))
         if set(term.fields) - ({"body", "path"} if is_anchor else {"body"}):
             labels.add(match)
         elif matched.replaces and "body" in term.fields:

@@ -79,6 +79,7 @@ _IN_A_JOURNAL = (
         rf"{_DOING}|{_LOOKED}",
     ),
 )
+_ALL = (*_ANYWHERE, *_IN_A_JOURNAL)
 _ASSENT = re.compile(r"(?:(?:ok(?:ay)?|sure|alright|right|great|got it|yes|now)[,!] )+")
 # What may follow an opening and, verb or not, add nothing to it.
 _ROUTINE = re.compile(
@@ -95,7 +96,7 @@ def activity_of(said: str, in_journal: bool) -> Activity | None:
     """For a sentence in lower case, without its bullet or speaker."""
     assent = _ASSENT.match(said)
     said = said[assent.end() :] if assent else said
-    for opening in (*_ANYWHERE, *_IN_A_JOURNAL) if in_journal else _ANYWHERE:
+    for opening in _ALL if in_journal else _ANYWHERE:
         later = opening.later_clauses(said)
         if later is not None and all(map(_adds_nothing, later)):
             return opening.sort
@@ -110,5 +111,5 @@ def _adds_nothing(clause: str) -> bool:
     if _ROUTINE.match(clause):
         return True
     if has_verb(clause):
-        return any(one.later_clauses(clause) == [] for one in (*_ANYWHERE, *_IN_A_JOURNAL))
+        return any(one.later_clauses(clause) == [] for one in _ALL)
     return not clause[0].isdigit()  # "Ran the benchmark: 450 ms" is a finding.

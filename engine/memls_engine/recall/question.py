@@ -85,6 +85,7 @@ _KIND_NAMES = {
 
 class Question(NamedTuple):
     intent: Intent
+    form: Form
     period: Period | None  # The days whose notes are wanted.
     written_date: Period | None  # A date that a note's text may give.
     text: str
@@ -97,12 +98,6 @@ class Question(NamedTuple):
     def asks_for_a_fact(self) -> bool:
         """Unlike a task or a problem, whose names may be only its setting."""
         return bool(_INTERROGATIVE.match(self.text)) and self.form == "question"
-
-    @property
-    def form(self) -> Form:
-        """A problem that is described and not asked about is a task: to solve it."""
-        form = form_of(self.text)
-        return "task" if form == "keywords" and self.intent == "bug" else form
 
     @property
     def action(self) -> str | None:
@@ -169,7 +164,8 @@ def read_question(text: str, intent: Intent, period: Period | None) -> Question:
     statement = plain[opening.end() if opening else 0 :].strip(" ?!.？") or plain.strip()
     asking = (_ASKING - _as_names(plain)).union(analyse(period.words if period else ""))
     written_date = period if period and not period.is_relative else None
-    question = Question(intent, period, written_date, plain, statement, asking, (), None)
+    form = form_of(plain, intent)
+    question = Question(intent, form, period, written_date, plain, statement, asking, (), None)
 
     recency, rest = _recency(plain.strip(" ?!.？"))
     as_list = question._replace(recency=None if period else recency)
